@@ -1,0 +1,1 @@
+"""A light Python picture of a module, which the analysis reads and the editor changes."""

@@ -1,0 +1,206 @@
+"""Change the IR, and remember enough of what it was for the user's text to be patched."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from copyelim.ir.nodes import Block, Op, Position, Value
+from copyelim.ir.syntax import print_attributes
+
+_STEP = 1 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """An op as the user's text has it."""
+
+    op: Op
+    operands: tuple[Value, ...]
+    types: tuple[str, ...]
+    """Of the operands, then of the results."""
+    raw: str
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """The custom syntax of a new op, after its name.
+
+    `{0}` is an operand, `{t[0]}` its type, `{r[0]}` a result's type, `{a[0]}` an argument of the first block,
+    and `{b[0]}` a block with its braces. `hint` starts the name of the results.
+    """
+
+    syntax: str
+    hint: str = "v"
+
+
+@dataclass
+class Journal:
+    """How the IR differs from the user's text."""
+
+    sources: dict[Op, Written | Template] = field(default_factory=dict)
+    """For each changed, cloned or new op, what to print it from."""
+    anchors: dict[Op, Op] = field(default_factory=dict)
+    """For each moved or new op in a written block, the written op before whose text it goes."""
+    removed: dict[Op, None] = field(default_factory=dict)
+    """Written ops whose text leaves its place, because they were erased or moved."""
+    retyped: dict[Value, None] = field(default_factory=dict)
+    """Function arguments with a new type."""
+    rescoped: set[Op] = field(default_factory=set)
+    """Ops that moved to another block, where their names may be taken."""
+
+    def remember(self, op: Op) -> None:
+        """Call before changing `op`."""
+        if op not in self.sources:
+            self.sources[op] = _as_written(op)
+
+    def __bool__(self) -> bool:
+        return bool(self.sources or self.removed)
+
+
+class Edits:
+    """The primitive changes. New ops are made detached, and then inserted."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+
+    def new(
+        self,
+        name: str,
+        operands: Sequence[Value],
+        types: Sequence[str],
+        template: Template,
+        attributes: Mapping[str, str] | None = None,
+    ) -> Op:
+        """A new op. `attributes` are those, in generic form, that the template spells or the analysis needs."""
+        op = _create(name, operands, types, print_attributes(attributes or {}))
+        self.journal.sources[op] = template
+        return op
+
+    def clone(self, op: Op, operands: Sequence[Value], types: Sequence[str]) -> Op:
+        """A copy of an op without regions, in the same spelling, with other operands and result types."""
+        twin = _create(op.name, operands, types, op.raw)
+        self.journal.sources[twin] = self.journal.sources.get(op) or _as_written(op)
+        return twin
+
+    def add_block(self, op: Op, ops: Sequence[Op]) -> None:
+        """Give a detached op one more region, holding these detached ops."""
+        block = Block(op)
+        for inner in ops:
+            _link(inner, block, None)
+        op.regions = [*op.regions, [block] if ops else []]
+
+    def adopt(self, op: Op, donor: Op) -> None:
+        """Hand the regions of `donor`, which is about to be erased, to the detached `op`."""
+        op.regions, donor.regions = donor.regions, ()
+        for block in op.blocks():
+            block.owner = block.parent = op
+
+    def insert(self, op: Op, before: Op) -> Op:
+        block = before.block
+        _link(op, block, before)
+        _number(op, op.prev.end if op.prev else block.start, before.pos)
+        if block.written_first:
+            self.journal.anchors[op] = self.journal.anchors.get(before, before)
+        return op
+
+    def move(self, op: Op, before: Op) -> None:
+        if op is not before:
+            if op.block is not before.block:
+                self.journal.rescoped.add(op)
+            self._unlink(op)
+            Edits.insert(self, op, before)
+
+    def erase(self, op: Op) -> None:
+        self._unlink(op)
+        for inner in op.walk():
+            for operand in inner.operands:
+                operand.users.pop(inner, None)
+            self.journal.anchors.pop(inner, None)
+            self.journal.sources.pop(inner, None)
+
+    def set_operand(self, op: Op, index: int, value: Value) -> None:
+        self.journal.remember(op)
+        old, op.operands[index] = op.operands[index], value
+        if old not in op.operands:
+            del old.users[op]
+        value.users[op] = None
+
+    def replace_uses(self, old: Value, new: Value) -> None:
+        for user in list(old.users):
+            for index, operand in enumerate(user.operands):
+                if operand is old:
+                    self.set_operand(user, index, new)
+
+    def set_alignment(self, allocation: Op, alignment: int) -> None:
+        self.journal.remember(allocation)
+        allocation.raw = print_attributes({**allocation.attrs, "alignment": f"{alignment} : i64"})
+
+    def retype_argument(self, argument: Value, type_: str) -> None:
+        """Change the type of a function's argument. Its users must accept that, or be replaced."""
+        function = argument.block.owner
+        for op in (function, *argument.users):
+            self.journal.remember(op)
+        function.raw = print_attributes({k: v for k, v in function.attrs.items() if k != "function_type"})
+        argument.type = type_
+        self.journal.retyped[argument] = None
+
+    def _unlink(self, op: Op) -> None:
+        block = op.block
+        if op.prev:
+            op.prev.next = op.next
+        else:
+            block.first = op.next
+        if op.next:
+            op.next.prev = op.prev
+        else:
+            block.last = op.prev
+        op.prev = op.next = None
+        if op.location:
+            self.journal.removed[op] = None
+
+
+def is_attached(op: Op) -> bool:
+    return op.prev is not None or op.block.first is op
+
+
+def _as_written(op: Op) -> Written:
+    return Written(op, tuple(op.operands), tuple(value.type for value in (*op.operands, *op.results)), op.raw)
+
+
+def _create(name: str, operands: Sequence[Value], types: Sequence[str], raw: str) -> Op:
+    op = Op(name, list(operands), raw)
+    op.results = [Value(type_, op, index) for index, type_ in enumerate(types)]
+    for operand in operands:
+        operand.users[op] = None
+    return op
+
+
+def _link(op: Op, block: Block, before: Op | None) -> None:
+    op.block, op.next, op.prev = block, before, before.prev if before else block.last
+    if op.prev:
+        op.prev.next = op
+    else:
+        block.first = op
+    if before:
+        before.prev = op
+    else:
+        block.last = op
+
+
+def _number(op: Op, low: Position, high: Position) -> None:
+    """Give `op` and all inside it positions between two neighbours. Fractions never run out of room."""
+    slots = 2 + (sum(2 + len(list(inner.blocks())) for inner in op.walk()) if op.regions else 0)
+    step = min((high - low) // slots, _STEP) or Fraction(high - low, slots)
+
+    def assign(op: Op, at: Position) -> Position:
+        op.pos = at = at + step
+        for block in op.blocks():
+            block.start = at = at + step
+            for inner in block:
+                at = assign(inner, at)
+        op.end = at + step if op.regions else at
+        return op.end
+
+    assign(op, low)

@@ -1,0 +1,52 @@
+"""Before anything is written, read the patched text again and compare it with the edited IR."""
+
+from __future__ import annotations
+
+import itertools
+
+from copyelim.errors import CopyelimError
+from copyelim.ir.edit import Journal
+from copyelim.ir.nodes import Op, Value
+from copyelim.options import Options
+from copyelim.source.load import load
+from copyelim.source.reader import read
+
+
+def check(patched: str, expected: Op, journal: Journal, name: str, options: Options) -> None:
+    """Raise unless `patched` verifies and means what `expected` does."""
+    try:
+        found = load(read(patched, f"{name} as rewritten", options).module)
+    except CopyelimError as error:
+        raise _failure(name, str(error)) from None
+    twins: dict[Value, Value] = {}
+    pairs = list(itertools.zip_longest(expected.walk(), found.walk()))
+    for ours, theirs in pairs:
+        if not ours or not theirs or not _same_shape(ours, theirs, ours in journal.sources, twins):
+            raise _failure(name, f"it differs from what was meant at a `{(ours or theirs).name}`")
+    for ours, theirs in pairs:
+        if [twins.get(value) for value in ours.operands] != theirs.operands:
+            raise _failure(name, f"a `{ours.name}` has other operands than were meant")
+
+
+def _same_shape(ours: Op, theirs: Op, edited: bool, twins: dict[Value, Value]) -> bool:
+    """Compare all but the operands, and pair up the values that the two ops define."""
+    if ours.name != theirs.name or (ours.next is None) != (theirs.next is None):
+        return False
+    # An edited op states only the attributes that matter; the parser adds defaults.
+    if ours.raw != theirs.raw and not (edited and ours.attrs.items() <= theirs.attrs.items()):
+        return False
+    our_values, their_values = ours.results, theirs.results
+    if ours.regions:
+        our_values = [*our_values, *(value for block in ours.blocks() for value in block.args)]
+        their_values = [*their_values, *(value for block in theirs.blocks() for value in block.args)]
+    if len(our_values) != len(their_values):
+        return False
+    for our, their in zip(our_values, their_values, strict=True):
+        if our.type != their.type:
+            return False
+        twins[our] = their
+    return True
+
+
+def _failure(name: str, cause: str) -> CopyelimError:
+    return CopyelimError(f"{name}: the rewritten text failed its check, so nothing was written. This is a bug: {cause}")
