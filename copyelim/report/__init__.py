@@ -1,0 +1,1 @@
+"""Verdicts as text, JSON, SARIF, annotations, baselines and pictures."""

@@ -1,0 +1,98 @@
+"""One finding as text, with its source lines."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+
+from copyelim.report.amounts import format_amount, format_trips
+from copyelim.report.style import Paint, printable
+from copyelim.results import Amount, Finding
+
+_WIDTH = 160
+_OP_NAME = re.compile(r'"?[\w.$]+"?')
+_RESULTS = re.compile(r"%[^=]*=\s*")
+_ROLES = {
+    "definition": "the value is defined here",
+    "write": "this write would clobber it",
+    "read": "this read would see that",
+}
+
+
+def headline(finding: Finding) -> str:
+    """`512 KiB copied from %a to %b`, with the trip count of the loops around it."""
+    text = f"{format_amount(finding.size)} copied from {finding.source} to {finding.target}"
+    if finding.trips != Amount():
+        text += f", {format_trips(finding.trips)} times ({format_amount(finding.moved)} per call)"
+    return text
+
+
+def heading(name: str, finding: Finding, paint: Paint) -> str:
+    """The line that editors and `grep` read: position, status, rule and size."""
+    status = finding.status.value
+    place = paint("bold", f"{printable(name)}:{finding.line}:{finding.column}:")
+    return f"{place} {paint(status, status)} [{finding.rule}] {printable(headline(finding))}"
+
+
+def notes(finding: Finding, first_pass: str | None) -> Iterator[tuple[str, str]]:
+    """(label, text) for all that is known of a finding beyond its message."""
+    if finding.warning:
+        yield "warning", finding.warning
+    if finding.origin:
+        yield "origin", finding.origin
+    if first_pass:
+        yield "first seen after", first_pass
+    if finding.help:
+        yield "help", finding.help
+
+
+def diagnostic(name: str, finding: Finding, lines: Mapping[int, str], first_pass: str | None, paint: Paint) -> str:
+    """The heading, the underlined copy, the ops of its witness in the order of the text, and the notes."""
+    marks = [(finding.line, finding.column, "^", finding.status.value, "the copy" if finding.witness else "", "")]
+    marks += [
+        (step.line, step.column, "-", "gutter", _ROLES.get(step.role, step.role), step.text) for step in finding.witness
+    ]
+    marks.sort(key=lambda mark: mark[:2])
+    width = len(str(marks[-1][0]))
+    bar = paint("gutter", " " * width + " |")
+    out = [heading(name, finding, paint), bar]
+    previous = None
+    for line, column, stroke, colour, label, fallback in marks:
+        source, indent, length = _excerpt(lines.get(line, fallback), column)
+        if previous and line > previous[0] + 1:
+            out.append(paint("gutter", " " * width + " :"))
+        if previous != (line, source):
+            out.append(f"{paint('gutter', f'{line:>{width}} |')} {source}")
+        out.append(f"{bar} {' ' * indent}{paint(colour, f'{stroke * length} {label}'.rstrip())}")
+        previous = line, source
+    equals = paint("gutter", " " * width + " =")
+    out.append(f"{equals} {printable(finding.message)}")
+    for label, text in notes(finding, first_pass):
+        colour = label if label in ("warning", "help") else "bold"
+        out.append(f"{equals} {paint(colour, label + ':')} {printable(text)}")
+    return "\n".join(out)
+
+
+def _excerpt(line: str, column: int) -> tuple[str, int, int]:
+    """The part of a line to show, and the indent and length that underline the name of the op at `column`."""
+    start = column - 1
+    if start >= len(line):
+        return "...", 0, 3
+    if results := _RESULTS.match(line, start):
+        start = results.end()
+    before, rest = printable(line[:start]), printable(line[start : start + _WIDTH + 1])
+    if len(before) > _WIDTH // 2:
+        before = "..." + before[-_WIDTH // 4 :]
+    room = _WIDTH - len(before)
+    if len(rest) > room:
+        rest = rest[: room - 3] + "..."
+    name = _OP_NAME.match(rest)
+    return before + rest, _cells(before), name.end() if name else 1
+
+
+def _cells(text: str) -> int:
+    """How many columns of a terminal `text` fills."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
