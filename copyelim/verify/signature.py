@@ -1,0 +1,125 @@
+"""What a caller must know to call a function: plain data, which is sent to the child process."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from copyelim.verify.symbols import Module, Symbol
+from copyelim.verify.toolchain import CannotRun
+
+_TYPES = {"index": "<i8", "i1": "?", "bf16": "<u2", "complex<f32>": "<c8", "complex<f64>": "<c16"}
+_TYPES |= {f"f{8 * width}": f"<f{width}" for width in (2, 4, 8)}
+_TYPES |= {f"{sign}i{8 * width}": f"<i{width}" for width in (1, 2, 4, 8) for sign in ("", "s", "u")}
+# Promises of disjointness that cannot be tied to one argument without an analysis.
+_PROMISE = re.compile(r'"memref\.distinct_objects"|"bufferization\.\w+".*[{ ]restrict[,}]')
+_CONSTANT = re.compile(r'"arith\.constant"\(\) <\{value = (\d+) : index')
+
+
+@dataclass(frozen=True)
+class Scalar:
+    element: str
+
+    @property
+    def dtype(self) -> str:
+        """The numpy type with the same bits."""
+        return _TYPES[self.element]
+
+
+@dataclass(frozen=True)
+class Buffer(Scalar):
+    """A memref or a tensor. None stands for a dynamic number."""
+
+    shape: tuple[int | None, ...]
+    strides: tuple[int | None, ...] | None = None
+    """None for the identity layout."""
+    offset: int | None = 0
+    is_tensor: bool = False
+    distinct: bool = False
+    """Whether the program is promised that this argument overlaps no other."""
+
+
+@dataclass(frozen=True)
+class Global:
+    """A mutable global."""
+
+    name: str
+    type: Buffer
+    public: bool
+    initialized: bool
+
+
+@dataclass(frozen=True)
+class Signature:
+    name: str
+    arguments: tuple[Scalar, ...]
+    results: tuple[Scalar, ...]
+    globals: tuple[Global, ...]
+    """Those that the function can reach."""
+    numbers: tuple[int, ...]
+    """Sizes and constants in the function: good guesses for a dynamic size."""
+    has_tensors: bool
+
+
+def has_tensors(text: str) -> bool:
+    """Whether an op in this generic text takes or gives a tensor."""
+    return bool(re.search(r"(\(|, |-> )tensor<", text))
+
+
+def signature_of(module: Module, name: str, ir: Any) -> Signature:
+    """Describe a function. `ir` is the bindings' module, whose current context parses the types."""
+    reached = module.reachable([name])
+    code = "".join(symbol.text for symbol in reached if symbol.op != "memref.global")
+    header = module.symbols[name].header
+    try:
+        properties = ir.DictAttr(ir.Attribute.parse(header[header.index("<{") + 1 : header.rindex("}>") + 1]))
+    except ir.MLIRError:
+        raise CannotRun("its signature has a type that the bindings cannot read") from None
+    function = ir.FunctionType(ir.TypeAttr(properties["function_type"]).value)
+    attributes = list(ir.ArrayAttr(properties["arg_attrs"])) if "arg_attrs" in properties else []
+    noalias = {index for index, found in enumerate(attributes) if "llvm.noalias" in ir.DictAttr(found)}
+    promised = bool(_PROMISE.search(code))
+    numbers = {int(n) for n in _CONSTANT.findall(code) + re.findall(r"(?<=[<x])\d+(?=x)", code)}
+    return Signature(
+        name,
+        tuple(_describe(found, ir, promised or index in noalias) for index, found in enumerate(function.inputs)),
+        tuple(_describe(found, ir) for found in function.results),
+        tuple(_global(symbol, ir) for symbol in reached if _is_mutable_global(symbol)),
+        tuple(sorted(n for n in numbers if n <= 1024)),
+        has_tensors(code),
+    )
+
+
+def _is_mutable_global(symbol: Symbol) -> bool:
+    return symbol.op == "memref.global" and not re.search(r"[{ ]constant,", symbol.header[:100])
+
+
+def _global(symbol: Symbol, ir: Any) -> Global:
+    header = symbol.header
+    end = header.rindex("}>")
+    described = _describe(ir.Type.parse(header[header.rindex(" type = ", 0, end) + len(" type = ") : end]), ir)
+    assert isinstance(described, Buffer)
+    return Global(symbol.name, described, symbol.public, "initial_value = " in header)
+
+
+def _describe(found: Any, ir: Any, distinct: bool = False) -> Scalar:
+    is_tensor = isinstance(found, ir.RankedTensorType)
+    shaped = is_tensor or isinstance(found, ir.MemRefType)
+    element = str(found.element_type if shaped else found)
+    if element not in _TYPES or (not shaped and element.startswith("complex")):
+        raise CannotRun(f"values of type {found} are not supported at its boundary")
+    if not shaped:
+        return Scalar(element)
+
+    def known(number: int) -> int | None:
+        return None if number == ir.ShapedType.get_dynamic_size() else number
+
+    shape = tuple(map(known, found.shape))
+    if is_tensor or not re.search(r"strided<|affine_map<", str(found)):
+        return Buffer(element, shape, is_tensor=is_tensor, distinct=distinct or is_tensor)
+    try:
+        strides, offset = found.get_strides_and_offset()
+    except RuntimeError:
+        raise CannotRun(f"the layout of {found} is not strided") from None
+    return Buffer(element, shape, tuple(map(known, strides)), known(offset), distinct=distinct)
