@@ -23,7 +23,7 @@ def find_files(patterns: Iterable[str | os.PathLike[str]], exclude: Sequence[str
     `exclude` holds globs for a name or for an absolute path, and applies to what directories and globs hold.
     """
     found: dict[str, str] = {}
-    for pattern in map(os.fspath, patterns):
+    for pattern in (os.fspath(each) for each in patterns):
         for path in _expand(pattern, exclude):
             found.setdefault(os.path.realpath(path), path)
     return list(found.values())
@@ -69,6 +69,12 @@ def anchored(patterns: Iterable[str], root: Path) -> tuple[str, ...]:
         os.path.normpath(os.path.join(glob.escape(os.path.abspath(root)), pattern)) if "/" in pattern else pattern
         for pattern in (pattern.rstrip("/") for pattern in patterns)
     )
+
+
+def project_path(name: str, root: Path | None = None) -> Path:
+    """The path from `root`, by default the working directory, of a file under it. Other paths become absolute."""
+    path, root = Path(os.path.abspath(name)), root or Path.cwd()
+    return path.relative_to(root) if path.is_relative_to(root) else path
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:

@@ -1,63 +1,84 @@
-"""The command line."""
+"""The command line: a thin layer over the Python API."""
 
-import sys
+from __future__ import annotations
+
+from typing import Any
 
 import click
 
 import copyelim
-from copyelim.files import read_file, write_file
-from copyelim.report import summary
-from copyelim.report.diagnostic import diagnostic
-from copyelim.report.model import summarize
-from copyelim.report.style import Paint
+from copyelim.batch import internal_error
+from copyelim.cli import terminal
+from copyelim.cli.analyze import analyze
+from copyelim.cli.rewrite import rewrite, verify
+from copyelim.cli.why import explain, graph, rule
+from copyelim.settings import BINDINGS
 
 
-@click.group()
-def main() -> None:
-    """Explain and remove the redundant buffer copies in MLIR."""
+class _Commands(click.Group):
+    """Turns every failure into a message and exit status 2, which CI can tell from findings."""
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
-@main.command()
-@click.argument("files", nargs=-1, required=True)
-@click.option("--distinct-args", is_flag=True)
-@click.option("--guards/--no-guards", default=True)
-@click.option("--all", "show_all", is_flag=True)
-def analyze(files: tuple[str, ...], distinct_args: bool, guards: bool, show_all: bool) -> None:
-    """Give every copy a status."""
-    reports, status = [], 0
-    for name in files:
+    def invoke(self, ctx: click.Context) -> Any:
         try:
-            data = sys.stdin.buffer.read() if name == "-" else read_file(name)
-            reports.append(copyelim.analyze(data, copyelim.Options(distinct_args, guards), name=name))
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(130)
         except copyelim.CopyelimError as error:
-            click.echo(f"error: {error}", err=True)
-            status = 2
-    for report in reports:
-        for finding in report.findings if show_all else report.redundant:
-            print(diagnostic(report.name, finding, report.lines, None, Paint()), end="\n\n")
-    total = summarize(reports)
-    print(summary.found(total, len(reports), Paint()), *summary.before_and_after(total, Paint()), sep="\n")
-    sys.exit(status or int(any(report.redundant for report in reports)))
+            terminal.error(str(error))
+        except Exception as error:
+            terminal.error(internal_error(error))
+        raise click.exceptions.Exit(2)
 
 
-@main.command()
-@click.argument("name")
-@click.option("-o", "--output")
-@click.option("-i", "--in-place", is_flag=True)
-@click.option("--distinct-args", is_flag=True)
-@click.option("--guards/--no-guards", default=True)
-def rewrite(name: str, output: str | None, in_place: bool, distinct_args: bool, guards: bool) -> None:
-    """Remove the redundant copies."""
-    try:
-        data = sys.stdin.buffer.read() if name == "-" else read_file(name)
-        result = copyelim.rewrite(data, copyelim.Options(distinct_args, guards), name=name)
-        if output or in_place:
-            write_file(output or name, result.data)
-        else:
-            sys.stdout.buffer.write(result.data)
-    except copyelim.CopyelimError as error:
-        click.echo(f"error: {error}", err=True)
-        sys.exit(2)
-    total = result.report.summary
-    lines = [summary.done(total, 1), *summary.before_and_after(total, Paint()), *summary.guard_advice(total)]
-    click.echo("\n".join(lines), err=True)
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    no_args_is_help=True,
+    subcommand_metavar="COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option("-V", "--version", is_flag=True, help="Show the version and the MLIR bindings in use.")
+@click.option("--bindings", type=click.Choice(BINDINGS), help="The bindings for --version and for any command.")
+@click.pass_context
+def main(ctx: click.Context, version: bool, bindings: str | None) -> None:
+    """Explain and remove the redundant buffer copies in MLIR.
+
+    \b
+      copyelim analyze model.mlir
+      copyelim rewrite model.mlir -o out.mlir
+
+    Exit status: 0 clean, 1 findings or a difference, 2 error.
+    """
+    ctx.obj = {"bindings": bindings} if bindings else {}
+    if version:
+        terminal.write(f"copyelim {copyelim.version()}\n")
+        terminal.write(f"bindings: {copyelim.describe_bindings(bindings or copyelim.load_settings().bindings)}\n")
+        ctx.exit()
+    if ctx.invoked_subcommand is None:
+        ctx.fail("Missing command.")
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print a shell completion script.
+
+    \b
+      bash:  eval "$(copyelim completion bash)"
+      zsh:   eval "$(copyelim completion zsh)"
+      fish:  copyelim completion fish | source
+    """
+    from click.shell_completion import get_completion_class
+
+    script = get_completion_class(shell)
+    assert script is not None
+    terminal.write(script(main, {}, "copyelim", "_COPYELIM_COMPLETE").source() + "\n")
+
+
+for _command in (analyze, rewrite, verify, explain, graph, rule, completion):
+    main.add_command(_command)

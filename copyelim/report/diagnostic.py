@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from copyelim.report.amounts import format_amount, format_trips
+from copyelim.report.history import moment
+from copyelim.report.model import Report
 from copyelim.report.style import Paint, printable
 from copyelim.results import Amount, Finding
 
 _WIDTH = 160
 _OP_NAME = re.compile(r'"?[\w.$]+"?')
 _RESULTS = re.compile(r"%[^=]*=\s*")
-_ROLES = {
+ROLES = {
     "definition": "the value is defined here",
     "write": "this write would clobber it",
     "read": "this read would see that",
@@ -35,31 +37,39 @@ def heading(name: str, finding: Finding, paint: Paint) -> str:
     return f"{place} {paint(status, status)} [{finding.rule}] {printable(headline(finding))}"
 
 
-def notes(finding: Finding, first_pass: str | None) -> Iterator[tuple[str, str]]:
+def notes(report: Report, finding: Finding) -> Iterator[tuple[str, str]]:
     """(label, text) for all that is known of a finding beyond its message."""
     if finding.warning:
         yield "warning", finding.warning
     if finding.origin:
         yield "origin", finding.origin
-    if first_pass:
-        yield "first seen after", first_pass
+    if first_pass := report.first_pass(finding):
+        yield "first seen", moment(first_pass)
     if finding.help:
         yield "help", finding.help
 
 
-def diagnostic(name: str, finding: Finding, lines: Mapping[int, str], first_pass: str | None, paint: Paint) -> str:
+def description(report: Report, finding: Finding) -> str:
+    """All that `diagnostic` says, as plain lines for a viewer that shows the source itself."""
+    lines = [f"{finding.status.value}: {headline(finding)}", finding.message]
+    lines += [f"line {step.line}: {ROLES.get(step.role, step.role)}" for step in finding.witness]
+    lines += [f"{label}: {text}" for label, text in notes(report, finding)]
+    return "\n".join(map(printable, lines))
+
+
+def diagnostic(report: Report, finding: Finding, paint: Paint, extra: Iterable[tuple[str, str]] = ()) -> str:
     """The heading, the underlined copy, the ops of its witness in the order of the text, and the notes."""
     marks = [(finding.line, finding.column, "^", finding.status.value, "the copy" if finding.witness else "", "")]
     marks += [
-        (step.line, step.column, "-", "gutter", _ROLES.get(step.role, step.role), step.text) for step in finding.witness
+        (step.line, step.column, "-", "gutter", ROLES.get(step.role, step.role), step.text) for step in finding.witness
     ]
     marks.sort(key=lambda mark: mark[:2])
     width = len(str(marks[-1][0]))
     bar = paint("gutter", " " * width + " |")
-    out = [heading(name, finding, paint), bar]
+    out = [heading(report.name, finding, paint), bar]
     previous = None
     for line, column, stroke, colour, label, fallback in marks:
-        source, indent, length = _excerpt(lines.get(line, fallback), column)
+        source, indent, length = _excerpt(report.lines.get(line, fallback), column)
         if previous and line > previous[0] + 1:
             out.append(paint("gutter", " " * width + " :"))
         if previous != (line, source):
@@ -68,7 +78,7 @@ def diagnostic(name: str, finding: Finding, lines: Mapping[int, str], first_pass
         previous = line, source
     equals = paint("gutter", " " * width + " =")
     out.append(f"{equals} {printable(finding.message)}")
-    for label, text in notes(finding, first_pass):
+    for label, text in (*notes(report, finding), *extra):
         colour = label if label in ("warning", "help") else "bold"
         out.append(f"{equals} {paint(colour, label + ':')} {printable(text)}")
     return "\n".join(out)

@@ -7,8 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from copyelim.errors import CopyelimError
 from copyelim.report.amounts import Traffic
+from copyelim.report.history import History, functions_of, trace
 from copyelim.results import Finding, Section, Status, Totals
+
+BYTECODE = b"ML\xefR"
+"""How a bytecode file starts."""
+_LONGEST_LINE = 4000
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,16 @@ class Report:
     def summary(self) -> Summary:
         """Counts before and after a rewrite."""
         return summarize([self])
+
+    @functools.cached_property
+    def history(self) -> History:
+        """Of a pass dump, the copies after each pass, and where each first appeared."""
+        return trace(self.sections)
+
+    def first_pass(self, finding: Finding) -> str | None:
+        """Of a pass dump, the pass after which this copy first appeared."""
+        stage = self.history.first_seen.get(finding) if self.history.stages else None
+        return stage.pass_name if stage else None
 
     def rewrites(self, finding: Finding) -> bool:
         """Whether a rewrite removes or guards this copy."""
@@ -85,7 +101,9 @@ class Rewrite:
     @property
     def text(self) -> str:
         """The output of a rewrite of text."""
-        return self.data.decode()
+        if self.data.startswith(BYTECODE):
+            raise CopyelimError(f"{self.report.name}: the output is bytecode, like the input; use `data`")
+        return self.data.decode(errors="surrogateescape")
 
 
 @dataclass(frozen=True)
@@ -106,11 +124,6 @@ class Summary:
     before: Totals | None
     """None for a pass dump in which only some functions of a module are dumped again."""
     after: Totals | None
-
-
-def functions_of(section: Section) -> set[str]:
-    """The names under which a section has or could have findings."""
-    return {*section.functions, *(finding.function for finding in section.findings)}
 
 
 def summarize(reports: Sequence[Report]) -> Summary:
@@ -162,6 +175,3 @@ def quoted_lines(text: str, sections: Iterable[Section]) -> dict[int, str]:
             break
         start = end + 1
     return lines
-
-
-_LONGEST_LINE = 4000

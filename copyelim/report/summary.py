@@ -22,20 +22,21 @@ def found(summary: Summary, files: int, paint: Paint) -> str:
     return f"{copies(summary.copies_before)}{where}: {', '.join(parts)}."
 
 
-def done(summary: Summary, files: int) -> str:
-    """What a rewrite did."""
+def done(summary: Summary, files: int, *, written: bool = True) -> str:
+    """What a rewrite did, or would do."""
     where = "" if files == 1 else f" in {counted(files, 'file')}"
     removed = summary.statuses[Status.REMOVABLE]
+    if not summary.copies_before:
+        return f"No copies{where}."
     if not removed and not summary.guards:
         return f"Nothing to remove among {copies(summary.copies_before)}{where}."
-    guarded = f" and guarded {summary.guards:,}" if summary.guards else ""
-    return f"Removed {removed:,}{guarded} of {copies(summary.copies_before)}{where}."
+    remove, guard = ("Removed", "guarded") if written else ("Would remove", "guard")
+    guarded = f" and {guard} {summary.guards:,}" if summary.guards else ""
+    return f"{remove} {removed:,}{guarded} of {copies(summary.copies_before)}{where}."
 
 
 def before_and_after(summary: Summary, paint: Paint) -> list[str]:
     """A table of what a rewrite changes."""
-    if not summary.copies_before:
-        return []
     notes = [f"{summary.fills:,} turned into {'a fill' if summary.fills == 1 else 'fills'}"] * bool(summary.fills)
     notes += [f"{summary.guards:,} left behind a guard"] * bool(summary.guards)
     disjoint = "when arguments are disjoint" if summary.guards else ""
@@ -57,6 +58,16 @@ def before_and_after(summary: Summary, paint: Paint) -> list[str]:
         + (f"{new:<{widths[2]}}  {paint('dim', f'({note})')}" if note else new)
         for label, old, new, note in rows
     ]
+
+
+def as_it_is(summary: Summary) -> list[str]:
+    """The figures of `before_and_after` on one line, for input that a rewrite leaves alone."""
+    parts = [f"{summary.bytes_before} copied per call"] if summary.copies_before else []
+    if totals := summary.before:
+        parts += [counted(totals.allocations, "allocation")] * bool(totals.allocations)
+        parts += [f"{format_bytes(totals.workgroup_bytes)} of workgroup memory"] * bool(totals.workgroup_bytes)
+        parts += [counted(totals.barriers, "barrier")] * bool(totals.barriers)
+    return [f"{', '.join(parts)}."] if parts else []
 
 
 def guard_advice(summary: Summary) -> list[str]:
