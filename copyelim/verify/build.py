@@ -37,6 +37,7 @@ _LOWER = (
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 )
+_NOT_LOWERED = re.compile(r'^ *(?:%.*? = )?"?(?!llvm\.|builtin\.)([a-z_]\w*\.[\w.]+)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Builder:
             text, assertions = instrument.hook_assertions_and_copies(self._lowered(text, *passes, *_GENERIC))
             text, passes = text + module.resources, []
         lowered = self._lowered(text, *passes, *_LOWER)
-        if left := re.search(r'^ *(?:%\S+ = )?"?(?!llvm\.|builtin\.)([a-z_]\w*\.[\w.]+)', lowered, re.MULTILINE):
+        if left := _NOT_LOWERED.search(lowered.partition("\n{-#")[0]):
             raise CannotRun(f"{left[1]} cannot be lowered to native code")
         llvm = instrument.hook_allocator(self._run(self.tools.mlir_translate, "--mlir-to-llvmir", text=lowered))
         if fast:
@@ -94,7 +95,7 @@ class Builder:
             llvm = self._run(self.tools.opt, "-S", "-O3", f"-mtriple={self._triple()}", "-mcpu=native", text=llvm)
         else:
             # Folding the descriptors away halves llc's work; masked accesses become ones that can be checked.
-            llvm = self._run(self.tools.opt, "-S", "-passes=scalarize-masked-mem-intrin,early-cse,dce", text=llvm)
+            llvm = self._run(self.tools.opt, "-S", "-passes=scalarize-masked-mem-intrin,instsimplify,dce", text=llvm)
             llvm = instrument.export(instrument.hook_accesses(llvm), functions, variables)
         path = self._link(llvm, ("-O3", "-mcpu=native") if fast else ("-O0",))
         return Library(path, tuple(functions), tuple(variables), assertions)

@@ -25,9 +25,10 @@ _MLIR_HOOKS = "func.func private @ce_moved(i64)\nfunc.func private @ce_assert(i6
 _ALIGN = r", align (?P<alignment>\d+)"
 _ALLOCA = re.compile(rf"^  (?P<name>%\S+) = alloca (?P<type>.+?)(?:, (?P<count>i\d+ [%\w.]+))?{_ALIGN}.*", re.MULTILINE)
 _TYPE = r"(?:\[\d+ x )*(?:<\d+ x \w+>|\{.*?\}|\w+)\]*"
-_LOAD = re.compile(rf"^  %\S+ = load (?:volatile )?(?P<type>{_TYPE}), (?P<pointer>ptr .+), align", re.MULTILINE)
-_STORE = re.compile(rf"^  store (?:volatile )?(?P<type>{_TYPE}) .+?, (?P<pointer>ptr [%@\w].*), align", re.MULTILINE)
-_ATOMIC = re.compile(r"^  %\S+ = (?:atomicrmw \w+|cmpxchg) (?P<pointer>ptr .+?), (?P<type>\w+) \S+,? ", re.MULTILINE)
+_POINTER = rf"(?P<pointer>ptr (?:[%@]?[\w$.-]+|@{STRING}|\w[\w ]* \([^{{}}\n]*\)))"
+_LOAD = re.compile(rf"^  %\S+ = load (?:volatile )?(?P<type>{_TYPE}), {_POINTER}, align", re.MULTILINE)
+_STORE = re.compile(rf"^  store (?:volatile )?(?P<type>{_TYPE}) .+?, {_POINTER}, align", re.MULTILINE)
+_ATOMIC = re.compile(rf"^  %\S+ = (?:atomicrmw \w+|cmpxchg) {_POINTER}, (?P<type>\w+) ", re.MULTILINE)
 _CONSTANT = re.compile(rf"^(@[\w$.-]+|@{STRING}) = (?:\w+ )*constant ({_TYPE})", re.MULTILINE)
 _LLVM_HOOKS = """
 declare void @ce_read(ptr, ptr)

@@ -91,7 +91,15 @@ static const char *describe(uint8_t state) {
                              : "out of bounds";
 }
 
+// The one state of an aligned 4-byte word, or NOTHING. Most accesses are decided by this alone.
+static inline uint8_t word_state(const char *p, size_t size) {
+  uint8_t state = size == 4 && (uintptr_t)p % 4 == 0 ? state_of(p) : NOTHING;
+  return state && !memcmp(shadow(p), &(uint32_t){state * 0x01010101u}, 4) ? state : NOTHING;
+}
+
 void ce_read(const char *p, size_t size) {
+  uint8_t word = word_state(p, size);
+  if (word >= LIVE && word <= CONSTANT) return;
   for (size_t i = 0; i < size; i++) {
     uint8_t state = state_of(p + i);
     if (state < LIVE || state > CONSTANT) fail("reads ", describe(state));
@@ -99,6 +107,7 @@ void ce_read(const char *p, size_t size) {
 }
 
 void ce_write(const char *p, size_t size) {
+  if (word_state(p, size) == WRITTEN) return;
   for (size_t i = 0; i < size; i++) {
     uint8_t state = state_of(p + i);
     if (state == LIVE)
@@ -261,6 +270,18 @@ void ce_memrefCopy(int64_t width, const int64_t *source, const int64_t *target) 
   EACH_PAIR(from, to, width, memmove(b, a, width))
   ce_stats.copied += bytes;
 }
+
+// LLVM rounds to bf16 by calling these, which older C compilers lack. The result is the low half of a float register.
+
+float __truncsfbf2(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, 4);
+  bits = value != value ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  memcpy(&value, &bits, 4);
+  return value;
+}
+
+float __truncdfbf2(double value) { return __truncsfbf2(value); }
 
 // Calls
 

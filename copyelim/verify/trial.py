@@ -11,7 +11,7 @@ from copyelim.verify.compare import first_difference, new_leak
 from copyelim.verify.inputs import Input, Sampler
 from copyelim.verify.native import OUT_OF_TIME, Program, Run
 from copyelim.verify.outcome import FunctionCheck, Outcome
-from copyelim.verify.signature import Signature
+from copyelim.verify.signature import Scalar, Signature
 
 # What uninitialised memory holds: as floats NaN, huge, hugely negative, zero, about 1 and about -1.
 _POISONS = tuple(0x0101010101010101 * byte for byte in (0xFF, 0x7B, 0xFB, 0x00, 0x3F, 0xBF))
@@ -72,7 +72,7 @@ class Trial:
         usable, flavours = self._start(sampler)
         if not usable:
             return
-        plenty = self.inputs if sampler.is_size else self.inputs // 2
+        plenty = self.inputs if sampler.is_size or Scalar("i1") in self.signature.arguments else self.inputs // 2
         mutations = (sampler.mutate(sampler.random.choice(usable)) for _ in range(plenty))
         for number, knobs in enumerate(itertools.chain(sampler.edges(usable[0]), mutations)):
             if self._late(0.5):
