@@ -33,6 +33,10 @@ class Template:
 
     syntax: str
     hint: str = "v"
+    name: str | None = None
+    """The op's name as it must be written, where that is not its name in the IR."""
+    succeeds: Op | None = None
+    """An erased op whose result names this one takes, if it stands in its place."""
 
 
 @dataclass

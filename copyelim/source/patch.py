@@ -70,8 +70,8 @@ class _Patch:
     def _name_results(self, op: Op) -> None:
         """A moved op, or a clone that takes its original's place, keeps the written name where that is free."""
         source = self.journal.sources.get(op)
-        original = source.op if isinstance(source, Written) else op
-        if not op.results or isinstance(source, Template):
+        original = source.succeeds if isinstance(source, Template) else source.op if source else op
+        if not op.results or not original:
             return
         names = [self.spans.name(value) for value in original.results]
         anchor = self.journal.anchors[op]
@@ -147,7 +147,8 @@ class _Patch:
         original = source.op if source else op
         (start, name), end = self.spans.head(original), self.spans.end(original)
         own: list[Edit] = self.tokens.edits(op, source) if source else []
-        edits = [*((low, high, 0, new) for low, high, new in own), *(self._inside(name + 1, end) if op.regions else ())]
+        nested = self._inside(name + 1, end) if op.regions and op is original else ()
+        edits = [*((low, high, 0, new) for low, high, new in own), *nested]
         edits.sort(key=lambda edit: edit[:3])
         results = self._results(names) if op in self.renamed else self.text[start:name]
         return results + self._render(name, end, edits)
@@ -167,7 +168,7 @@ class _Patch:
             a=[self.name(value) for block in blocks for value in block.args],
             b=[self._block(block, indent, neighbour) for block in blocks],
         )
-        return op.name + syntax + self._location(neighbour)
+        return (template.name or op.name) + syntax + self._location(neighbour)
 
     def _location(self, op: Op) -> str:
         """The user's `loc(...)` on `op`, which new ops at its place inherit."""

@@ -1,0 +1,1 @@
+"""Predict, explain and prevent the copies that bufferization would make."""

@@ -1,0 +1,108 @@
+"""Judge a trial by bufferizing the unit before and after it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from copyelim.ir.nodes import Op
+from copyelim.source.bindings import Bindings
+from copyelim.tensor import ops
+from copyelim.tensor.draft import Draft
+from copyelim.tensor.pipelines import Pipeline, Rejected
+from copyelim.tensor.predict import Prediction, predict
+from copyelim.tensor.work import Attempt, Work
+
+T = TypeVar("T")
+IDENTITY_LAYOUT = "function-boundary-type-conversion=identity-layout-map"
+LOOP_ALLOCATIONS = "allow-return-allocs-from-loops"
+
+
+class State:
+    """A unit at one moment, and what each pipeline makes of it."""
+
+    def __init__(self, draft: Draft, pipeline: Pipeline, bindings: Bindings) -> None:
+        self.draft = draft
+        self.pipeline = pipeline
+        self.bindings = bindings
+        self._outcomes: dict[Pipeline, Prediction | Rejected] = {}
+
+    def under(self, pipeline: Pipeline) -> Prediction | Rejected:
+        if pipeline not in self._outcomes:
+            try:
+                self._outcomes[pipeline] = predict(self.draft, pipeline, self.bindings)
+            except Rejected as rejected:
+                self._outcomes[pipeline] = rejected
+        return self._outcomes[pipeline]
+
+    @functools.cached_property
+    def prediction(self) -> Prediction:
+        """Under the user's own options. Raises `Rejected`."""
+        outcome = self.under(self.pipeline)
+        if isinstance(outcome, Rejected):
+            raise outcome
+        return outcome
+
+    @property
+    def cleaned(self) -> Pipeline:
+        """What most compilers run: cleanups first, and plain memrefs at function boundaries."""
+        return self.pipeline.after("canonicalize,cse").adding(IDENTITY_LAYOUT)
+
+    @property
+    def eliminating(self) -> Pipeline:
+        return self.pipeline.after("eliminate-empty-tensors")
+
+
+def first_state(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> State:
+    """A loop that yields a new buffer is an error by default. With the option that allows it, it is a copy."""
+    state = State(draft, pipeline.adding("allow-unknown-ops"), bindings)
+    outcome = state.under(state.pipeline)
+    if isinstance(outcome, Rejected) and "is not equivalent to" in outcome.message:
+        return State(draft, state.pipeline.adding(LOOP_ALLOCATIONS), bindings)
+    return state
+
+
+def culprits(work: Work, before: State, after: State) -> set[Attempt]:
+    """The attempts that failed to prevent their copy, or that made things worse in some pipeline."""
+    others = [before.cleaned] if before.draft.is_dispatch else [before.cleaned, before.eliminating]
+    for pipeline in (before.pipeline, *others):
+        old, new = before.under(pipeline), after.under(pipeline)
+        if isinstance(old, Rejected):
+            continue
+        if isinstance(new, Rejected):
+            return _blame(work, filter(None, [after.draft.op_at(new.location)]))
+        surplus = [op for op in new.copies if new.count(op) > work.copies(op)]
+        if pipeline is before.pipeline:
+            surplus += (op for op in old.copies if new.count(op) < old.count(op) and work.source.is_kept(op))
+            if surplus:
+                return _blame(work, surplus)
+        elif new.total > old.total or new.cost > old.cost:
+            return _blame(work, [op for op in surplus if new.count(op) > old.count(op)])
+        if changed := sorted(
+            (argument for _, argument in new.footprint ^ old.footprint), key=lambda value: value.index
+        ):
+            return _blame(work, [user for argument in changed for user in argument.users if work.unit.holds(user)])
+    return set()
+
+
+def _blame(work: Work, witnesses: Iterable[Op]) -> set[Attempt]:
+    owners = {op: attempt for op, attempt in work.owners.items() if attempt in work.attempts}
+    closest = nearest(work, owners)
+    return {closest[op] for op in witnesses if op in closest} or set(work.attempts)
+
+
+def nearest(work: Work, labels: Mapping[Op, T]) -> dict[Op, T]:
+    """Spread labels along tensors, so that each op of the unit has that of the closest labelled op."""
+    found, pending, seen = dict(labels), sorted(labels, key=lambda op: op.pos), set()
+    for op in pending:
+        arguments = (argument for block in op.blocks() for argument in block.args)
+        for value in filter(ops.is_tensor, (*op.operands, *op.results, *arguments)):
+            if value in seen or (value.op and value.op.name == ops.EMPTY and len(value.users) > 2):
+                continue
+            seen.add(value)
+            for neighbour in (ops.definer(value), *value.users):
+                if neighbour not in found and work.unit.holds(neighbour) and not ops.is_function(neighbour):
+                    found[neighbour] = found[op]
+                    pending.append(neighbour)
+    return found

@@ -1,0 +1,150 @@
+"""Bufferize a draft with the real passes, and trace each copy back to the tensor op that caused it."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.types import is_memref, usual_bytes
+from copyelim.source.bindings import Bindings
+from copyelim.source.load import load
+from copyelim.tensor import ops
+from copyelim.tensor.draft import Draft
+from copyelim.tensor.memory import base
+from copyelim.tensor.pipelines import Pipeline, Rejected, rejection, run
+
+_CONFLICT = re.compile(r'"(C_\d+)\[(DEF|CONFL-WRITE|READ): (?:(result|bbArg) )?(\d+)\]"')
+_TYPICAL_SIZE = 64
+_TYPICAL_TRIPS = 8
+_BRIDGES = (ops.TO_TENSOR, "bufferization.to_buffer", "bufferization.to_memref")
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """One copy in the bufferized draft."""
+
+    source_type: str
+    target_type: str
+    cost: int
+    """Bytes, with a guess for each dynamic size and each loop."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What bufferization makes of a draft."""
+
+    module: Op
+    copies: dict[Op, list[Copy]] = field(default_factory=dict)
+    left: dict[Op, None] = field(default_factory=dict)
+    """The ops that stay on tensors."""
+    footprint: set[tuple[str, Value]] = field(default_factory=set)
+    """What callers can see: the arguments whose buffers are written, and those whose buffers are returned."""
+
+    def count(self, op: Op) -> int:
+        return len(self.copies.get(op, ()))
+
+    @functools.cached_property
+    def total(self) -> int:
+        return sum(map(len, self.copies.values()))
+
+    @functools.cached_property
+    def cost(self) -> int:
+        return sum(copy.cost for copies in self.copies.values() for copy in copies)
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """A read after a write, in One-Shot Bufferize's own words."""
+
+    definition: Op | Value
+    write: Op
+    read: Op
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What One-Shot Bufferize's analysis decided."""
+
+    out_of_place: Mapping[Op, Sequence[int]]
+    conflicts: Sequence[Conflict]
+
+
+def predict(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Prediction:
+    """Raises `Rejected` if the draft does not bufferize."""
+    found = Prediction(_bufferized(draft, pipeline, bindings))
+    for op in found.module.walk():
+        if not op.operands:
+            continue
+        if ops.is_copy(op) and op.operands[0] is op.operands[1]:
+            continue
+        for action, buffer in _visible_effects(op):
+            if argument := draft.argument_at(base(buffer).location):
+                found.footprint.add((action, argument))
+        if ops.is_copy(op) and (site := draft.op_at(op.location)):
+            found.copies.setdefault(site, []).append(Copy(op.operands[0].type, op.operands[1].type, _cost(op)))
+        elif _is_left(op) and (site := draft.op_at(op.location)):
+            found.left[site] = None
+    return found
+
+
+def decisions(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Decisions:
+    out_of_place: dict[Op, list[int]] = {}
+    roles: dict[str, dict[str, Op]] = {}
+    arguments: dict[str, Value] = {}
+    for op in _bufferized(draft, pipeline.adding("test-analysis-only", "print-conflicts"), bindings).walk():
+        site = draft.op_at(op.location) if "__inplace" in op.raw or '"C_' in op.raw else None
+        if not site:
+            continue
+        verdicts = re.findall(r"\w+", op.attrs.get("__inplace_operands_attr__", ""))
+        if op.name == site.name:
+            out_of_place[site] = [index for index, verdict in enumerate(verdicts) if verdict == "false"]
+        for name, role, kind, number in _CONFLICT.findall(op.raw):
+            roles.setdefault(name, {})[role] = site
+            if kind == "bbArg" and int(number) < len(op.body.args):
+                parameter = draft.argument_at(op.body.args[int(number)].location)
+                arguments.update({name: parameter} if parameter else {})
+    conflicts = [
+        Conflict(arguments.get(name) or found.get("DEF", found["CONFL-WRITE"]), found["CONFL-WRITE"], found["READ"])
+        for name, found in roles.items()
+        if "CONFL-WRITE" in found and "READ" in found
+    ]
+    return Decisions(out_of_place, conflicts)
+
+
+def _bufferized(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Op:
+    try:
+        module = bindings.ir.Module.parse(draft.text, bindings.context())
+    except bindings.ir.MLIRError as error:
+        raise rejection(error) from None
+    if draft.is_dispatch and not bindings.has_dialect("hal"):
+        raise Rejected("a dispatch needs IREE's passes; install iree-base-compiler and pass --bindings iree")
+    run(pipeline.text(draft.is_dispatch), module.operation, bindings)
+    return load(module)
+
+
+def _is_left(op: Op) -> bool:
+    """Calls, returns and the ops at their borders keep their tensors when function boundaries are not bufferized."""
+    return ops.has_tensors(op) and op.name not in _BRIDGES and not op.name.startswith("func.")
+
+
+def _visible_effects(op: Op) -> Iterator[tuple[str, Value]]:
+    if op.name == "func.return":
+        yield from ((f"result {index}", value) for index, value in enumerate(op.operands) if is_memref(value.type))
+    elif op.name in ("memref.copy", "memref.store", "affine.store", "vector.store", "vector.transfer_write"):
+        yield "written", op.operands[1]
+    elif op.name.startswith("linalg.") and op.regions:
+        yield from (("written", value) for value in op.operands[-len(op.body.terminator.operands) :])
+
+
+def _cost(copy: Op) -> int:
+    type_ = ops.shaped(copy.operands[0].type)
+    cost = usual_bytes(type_.element) * math.prod(_TYPICAL_SIZE if size is None else size for size in type_.shape)
+    owner = copy.block.owner
+    while owner.name:
+        cost *= _TYPICAL_TRIPS if owner.name in ops.LOOPS else 1
+        owner = owner.block.owner
+    return cost

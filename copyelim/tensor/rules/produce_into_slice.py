@@ -1,0 +1,159 @@
+"""Compute a tensor in the slice that a pad, a concatenation or an `insert_slice` would copy it to.
+
+```mlir
+%relu = linalg.max ins(%x, %zero : ...) outs(%empty : tensor<4xf32>) -> tensor<4xf32>
+%padded = tensor.pad %relu low[1] high[1] { ... tensor.yield %c0 : f32 } : tensor<4xf32> to tensor<6xf32>
+```
+
+becomes
+
+```mlir
+%own = tensor.empty() {copyelim.own = 0 : i64} : tensor<6xf32>
+%fill = linalg.fill ins(%c0 : f32) outs(%own : tensor<6xf32>) -> tensor<6xf32>
+%slice = tensor.extract_slice %fill[1] [4] [1] : tensor<6xf32> to tensor<4xf32>
+%relu = linalg.max ins(%x, %zero : ...) outs(%slice : tensor<4xf32>) -> tensor<4xf32>
+%padded = tensor.insert_slice %relu into %fill[1] [4] [1] : tensor<4xf32> into tensor<6xf32>
+```
+
+The `insert_slice` bufferizes to a copy of a view to itself, which `--cse --canonicalize` erases. Each operand of a
+concatenation is treated alone, and a concatenation that extends an earlier one grows it in place.
+
+Conditions:
+
+- The larger tensor exists, or can be moved, above the first op that writes the source.
+- The producer keeps its unit innermost stride.
+- A pad has one value everywhere, and is not `nofold`.
+- If others can see the larger tensor's memory, nothing touches that memory while the source is built or read.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from copyelim.ir.nodes import Op, Value, defined_before
+from copyelim.tensor import ops, safety
+from copyelim.tensor.build import Builder
+from copyelim.tensor.chain import redirect, trace
+from copyelim.tensor.motion import hoist
+from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.slices import Slice, slice_of
+from copyelim.tensor.source import Site
+from copyelim.tensor.split import Joining, split_pad
+from copyelim.tensor.work import Work
+
+
+def apply(work: Work, op: Op) -> None:
+    if not work.copies(op):
+        return
+    if op.name in (ops.INSERT, ops.PARALLEL_INSERT):
+        work.attempt(Site(op), lambda: _produce(work, _flatten(work, op), work.source.name(op.operands[1])))
+    elif op.name == ops.PAD:
+        work.attempt(Site(op), lambda: _produce(work, split_pad(work, op), work.source.name(op.result)))
+    elif op.name == ops.CONCAT:
+        _concatenate(work, op)
+
+
+def _produce(work: Work, insert: Op, whole: str) -> str:
+    chain = trace(work, insert)
+    source, target = insert.operands[:2]
+    part = slice_of(insert)
+    safety.require_contiguous(work, source, target, part)
+    safety.require_unguarded(chain, part)
+    if backing := work.module.memory(insert).backing(target):
+        safety.require_private(chain, backing)
+    name, where = work.source.name(source), work.source.where(chain.producer)
+
+    def destination(before: Op) -> Value:
+        # One-Shot Bufferize lets an elementwise op update a slice only if it reads the very same value.
+        for reader in (operand.op for root in chain.roots for operand in root.op.operands):
+            is_slice = reader and reader.name == ops.EXTRACT and reader.operands[0] is target
+            if reader and is_slice and reader.result.type == source.type and slice_of(reader).key == part.key:
+                hoist(work, reader.result, before)
+                return reader.result
+        for operand in insert.operands[1:]:
+            hoist(work, operand, before)
+        return Builder(work, before).extract(target, part, source.type)
+
+    redirect(chain, destination)
+    return f"{name} is built in a buffer of its own; {where} can write its slice of {whole} directly"
+
+
+def _flatten(work: Work, inner: Op) -> Op:
+    """Turn an insertion into a slice, which is then inserted back, into one insertion."""
+    extract = inner.operands[1].op
+    outer = next(iter(inner.result.users)) if inner.results and len(inner.result.users) == 1 else None
+    if not extract or extract.name != ops.EXTRACT or not outer or outer.name != ops.INSERT:
+        return inner
+    around, within = slice_of(outer), slice_of(inner)
+    is_round_trip = outer.operands[:2] == [inner.result, extract.operands[0]] and slice_of(extract).key == around.key
+    is_simple = around.is_dense and len(around.sizes) == len(within.sizes) and outer.block is inner.block
+    if not is_round_trip or not is_simple or work.copies(outer):
+        return inner
+    build = Builder(work, outer)
+    offsets = tuple(map(build.sum, around.offsets, within.offsets))
+    insert = build.insert(inner.operands[0], outer.operands[1], Slice(offsets, within.sizes, within.strides))
+    work.expect(insert, 1)
+    work.replace(outer, insert.result)
+    return insert
+
+
+def _concatenate(work: Work, concat: Op) -> None:
+    """Each operand is an attempt of its own, in the order in which they are computed."""
+    mark, name = work.edits.mark(), work.source.name(concat.result)
+    operands = [work.rereads.get(operand, operand) for operand in concat.operands]
+    work.site = Site(concat)
+    try:
+        joining = Joining(work, concat)
+        remaining, placed = list(range(len(operands))), list[Op]()
+
+        def place(source: Value, indices: Sequence[int]) -> str:
+            insert = joining.insert(source, indices)
+            message = _produce(work, insert, name)
+            _settle(work, insert)
+            joining.tensor = insert.result
+            placed.append(insert)
+            remaining[:] = (index for index in remaining if index not in indices)
+            return message
+
+        for length in range(len(operands) - 1, 1, -1):
+            earlier = work.joined.get((joining.axis, *operands[:length]))
+            if earlier and defined_before(earlier, concat):
+                work.attempt(Site(concat, tuple(range(length))), functools.partial(place, earlier, range(length)))
+                break
+        for index in sorted(remaining, key=lambda index: ops.definer(operands[index]).pos):
+            work.attempt(Site(concat, (index,)), functools.partial(place, concat.operands[index], [index]))
+        if not placed:
+            raise Blocked
+        work.site = Site(concat, work.owners[placed[-1]].site.operands)
+        result = joining.finish(remaining)
+        work.edits.assign(work.joined, (joining.axis, *operands), result)
+        _read_from_latest(work, result, placed)
+    except Blocked:
+        work.edits.undo(mark)
+
+
+def _settle(work: Work, insert: Op) -> None:
+    """Put an insertion right after its source, so that the chain's latest state is there for every reader."""
+    latest = max((ops.definer(operand) for operand in insert.operands), key=lambda op: op.pos)
+    if latest.block is insert.block and latest.next and latest.next is not insert:
+        work.edits.move(insert, latest.next)
+
+
+def _read_from_latest(work: Work, result: Value, placed: Sequence[Op]) -> None:
+    """One-Shot Bufferize takes a write to any slice to clobber them all, unless later reads go through its result."""
+    states = []
+    while result.op and result.op.name == ops.INSERT and result.op in work.owners:
+        states.append(result)
+        result = result.op.operands[1]
+    for insert in placed:
+        source = insert.operands[0]
+        for user, index in list(ops.uses(source)):
+            if user.pos < insert.pos or user is insert or not work.unit.holds(user):
+                continue
+            latest = next((state for state in states if defined_before(state, user)), insert.result)
+            if latest is not insert.result and user.name != ops.PARALLEL_INSERT:
+                reread = Builder(work, user).extract(latest, slice_of(insert), source.type)
+                work.edits.assign(work.rereads, reread, source)
+                work.edits.assign(work.source.stand_ins, reread, work.source.stand_ins.get(source, source))
+                work.edits.set_operand(user, index, reread)

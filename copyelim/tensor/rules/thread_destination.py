@@ -1,0 +1,161 @@
+"""Compute a tensor in the destination that it is materialized in, stored to or copied to.
+
+```mlir
+%empty = tensor.empty() : tensor<8xf32>
+%sum = linalg.add ins(%a, %b : ...) outs(%empty : tensor<8xf32>) -> tensor<8xf32>
+bufferization.materialize_in_destination %sum in restrict writable %out : (tensor<8xf32>, memref<8xf32>) -> ()
+```
+
+becomes
+
+```mlir
+%target = bufferization.to_tensor %out restrict writable : memref<8xf32> to tensor<8xf32>
+%sum = linalg.add ins(%a, %b : ...) outs(%target : tensor<8xf32>) -> tensor<8xf32>
+bufferization.materialize_in_destination %sum in writable %out : (tensor<8xf32>, memref<8xf32>) -> ()
+```
+
+The destination goes back through destination-style ops, reshapes, `insert_slice`, loops and `scf.if`. It may be a
+tensor, a memref, the binding of an IREE `dispatch.tensor.store`, or the tensor that a loop carries.
+
+Conditions:
+
+- The destination exists, or can be moved, above the first op that writes the source.
+- The producer keeps its unit innermost stride, and its memory space.
+- If others can see the destination's memory: nothing touches that memory while the source is built or read, and the
+  source is not updated afterwards.
+- For a memref, no other tensor may overlap it. That follows from the IR, from `restrict`, or from `--distinct-args`.
+  `restrict` moves to the new `to_tensor`, so that a buffer never has two.
+"""
+
+from __future__ import annotations
+
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.types import is_memref, memref
+from copyelim.tensor import ops, safety
+from copyelim.tensor.build import Builder
+from copyelim.tensor.chain import Chain, redirect, trace
+from copyelim.tensor.memory import Memory, base, memory_of, place
+from copyelim.tensor.motion import hoist
+from copyelim.tensor.reasons import EXPLICIT, OVERLAP, Blocked
+from copyelim.tensor.slices import slice_of
+from copyelim.tensor.source import Site
+from copyelim.tensor.work import Work
+
+
+def apply(work: Work, op: Op) -> None:
+    if not work.copies(op):
+        return
+    if ops.is_store(op):
+        work.attempt(Site(op), lambda: _into_memory(work, op))
+    elif op.name == ops.MATERIALIZE:
+        work.attempt(Site(op), lambda: _into_tensor(trace(work, op), op.operands[1]))
+    elif op.results and ops.is_copy(op):
+        work.attempt(Site(op), lambda: _through_copy(work, op))
+    elif op.name == "scf.yield" and op.block.owner.name == "scf.for":
+        for index, carried in enumerate(op.block.args[1:]):
+            if ops.is_tensor(carried) and not ops.updated(carried) and None not in ops.shaped(carried.type).shape:
+                work.attempt(Site(op, (index,)), lambda i=index, c=carried: _into_tensor(trace(work, op, i), c))  # type: ignore[misc]
+
+
+def _into_tensor(chain: Chain, target: Value) -> str:
+    work = chain.work
+    if backing := work.module.memory(chain.sink).backing(target):
+        safety.require_private(chain, backing)
+    message = _message(chain, target)
+
+    def destination(before: Op) -> Value:
+        hoist(work, target, before)
+        return target
+
+    redirect(chain, destination)
+    return message
+
+
+def _through_copy(work: Work, copy: Op) -> str:
+    """A `linalg.copy` stays a copy even in place, so it is erased too."""
+    source, target = copy.operands
+    home = target.op
+    if any("." in name or "config" in name for name in copy.attrs) or (home and home.name == ops.ALLOCATE):
+        raise Blocked("the copy carries attributes or fills an explicit allocation", EXPLICIT)
+    if source.type != target.type or (ops.is_blank(target) and source.op and source.op.name == ops.EXTRACT):
+        raise Blocked(f"the copy packs {work.source.name(source)}", EXPLICIT)
+    if ops.is_blank(target) and target.op and target.op.name == ops.EMPTY:
+        if work.module.memory(copy).backing(source):
+            raise Blocked(
+                f"the copy is a snapshot of {work.source.name(source)}, whose memory others can see", EXPLICIT
+            )
+        message = f"{work.source.name(source)} can be used as it is"
+    else:
+        message = _into_tensor(trace(work, copy), target)
+    work.replace(copy, copy.operands[0])
+    return message
+
+
+def _into_memory(work: Work, store: Op) -> str:
+    target, memory = store.operands[1], work.module.memory(store)
+    if is_memref(target.type) and memref(target.type).space and store.name == ops.MATERIALIZE:
+        raise Blocked(f"{work.source.name(target)} is in another memory space", EXPLICIT)
+    chain = trace(work, store)
+    part = slice_of(store) if store.name in ops.DISPATCH_STORES else None
+    safety.require_contiguous(work, store.operands[0], target, part)
+    safety.require_unshared(store)
+    existing = _existing_tensor(work, memory, store)
+    safety.require_private(chain, target)
+    message = _message(chain, target)
+
+    def destination(before: Op) -> Value:
+        if existing:
+            return _writable(work, existing, before)
+        for operand in store.operands[1:]:
+            hoist(work, operand, before)
+        return Builder(work, before).load(store)
+
+    redirect(chain, destination)
+    if "restrict" in store.attrs:
+        Builder(work, store).materialize(*store.operands)
+        work.erase(store)
+    return message
+
+
+def _existing_tensor(work: Work, memory: Memory, store: Op) -> Op | None:
+    """The one load of the store's own memory, if there is one. No other tensor may overlap that memory."""
+    source, target = work.source, store.operands[1]
+    name = source.name(target)
+    # A store without `restrict` makes no tensor, and the range check sees it.
+    others = [op for op in memory.bridges(target) if op is not store and (op.results or "restrict" in op.attrs)]
+    same = next((op for op in others if op.results and place(op) == place(store)), None)
+    if same and same.result.type != store.operands[0].type:
+        same = None
+    promised = "restrict" in store.attrs or (same is not None and "restrict" in same.attrs)
+    help_ = safety.DISTINCT_ARGS if memory.could_be_promised(target) else None
+    for other in others:
+        is_same_buffer = base(memory_of(other)) is base(target)
+        if other is not same and (is_same_buffer or not promised):
+            message = f"{source.where(other)} also gives tensors access to memory that may overlap {name}"
+            raise Blocked(message, OVERLAP, other, None if is_same_buffer else help_)
+    if promised:
+        return same
+    if parameter := next(memory.parameters(target), None):
+        raise Blocked(f"the argument {source.name(parameter)} may overlap {name}", OVERLAP, help=help_)
+    if store.name == ops.MATERIALIZE and memory.is_known_elsewhere(target):
+        raise Blocked(f"another function may have its own `restrict` tensor of {name}", OVERLAP)
+    return same
+
+
+def _writable(work: Work, load: Op, before: Op) -> Value:
+    """The tensor of an existing load, made writable if it was not."""
+    if not safety.is_only_read(load.result):
+        raise Blocked(f"{work.source.name(load.result)} is updated elsewhere", OVERLAP, load)
+    if load.name == ops.TO_TENSOR and not {"restrict", "writable"} <= load.attrs.keys():
+        tensor = Builder(work, load).to_tensor(load.operands[0], load.result.type)
+        work.replace(load, tensor)
+    else:
+        tensor = load.result
+    hoist(work, tensor, before)
+    return tensor
+
+
+def _message(chain: Chain, target: Value) -> str:
+    source = chain.work.source
+    built = source.name(chain.values[0] if chain.values else chain.sink.operands[0])
+    return f"{built} is built in a buffer of its own; {source.where(chain.producer)} can write {source.name(target)} directly"

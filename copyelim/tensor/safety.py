@@ -1,0 +1,110 @@
+"""The conditions under which a chain of tensor ops may write memory that others can see, earlier than it did."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.types import is_memref, memref
+from copyelim.tensor import ops
+from copyelim.tensor.chain import Chain
+from copyelim.tensor.memory import between, is_parameter
+from copyelim.tensor.reasons import OVERLAP, STRIDED, Blocked
+from copyelim.tensor.slices import Slice, meaning
+from copyelim.tensor.work import Work
+
+DISTINCT_ARGS = "--distinct-args promises that the arguments do not overlap"
+_MOST_ALIASES = 2000
+_PARALLEL = ("scf.parallel", "scf.forall", "affine.parallel", "gpu.launch", "gpu.func", "omp.parallel")
+
+
+def aliases(values: list[Value], until: Op | None = None) -> Iterator[tuple[Value, Op, int]]:
+    """Each use of the values and of all that may share their buffers, except through the op `until`."""
+    seen, pending = set(values), list(values)
+    while pending:
+        value = pending.pop()
+        for user, index in ops.uses(value):
+            yield value, user, index
+            if user is until or ops.only_reads(user, index):
+                continue
+            owner = user if user.results else user.block.owner
+            results = [] if ops.is_function(owner) else list(filter(ops.is_tensor, owner.results))
+            if ops.is_structured(user):
+                results = [user.results[index - len(user.operands)]]
+            pending += (result for result in results if result not in seen)
+            seen.update(results)
+        if len(seen) > _MOST_ALIASES:
+            raise Blocked(f"more than {_MOST_ALIASES} tensors may share the buffer")
+
+
+def is_only_read(tensor: Value) -> bool:
+    return all(user.name in ops.VIEWS or ops.only_reads(user, index) for _, user, index in aliases([tensor]))
+
+
+def require_private(chain: Chain, backing: Value) -> None:
+    """Check that nobody can tell that the chain works in the memory of `backing`. Call before redirecting it."""
+    work, sink = chain.work, chain.sink
+    last = statement = chain.block.statement(sink)
+    final = _final_values(sink.operands[0])
+    for value, user, index in aliases(chain.values, sink):
+        if user is sink:
+            continue
+        if user.pos > statement.pos:
+            if value not in final or not (user.name in ops.VIEWS or ops.only_reads(user, index)):
+                name, where = work.source.name(value), work.source.where(user)
+                raise Blocked(f"{name} is used again at {where}, so it cannot share the destination's buffer", at=user)
+            final.update(user.results if user.name in ops.VIEWS else ())
+            last = max(last, chain.block.statement(user), key=lambda op: op.pos)
+        elif not (user.results or ops.only_reads(user, index) or user.name.startswith("scf.")):
+            raise Blocked(f"{work.source.where(user)} may hold on to {work.source.name(value)}", at=user)
+    require_untouched(work, backing, chain.first, last, sink)
+
+
+def require_untouched(work: Work, backing: Value, first: Op, last: Op, ignoring: Op | None = None) -> None:
+    memory = work.module.memory(first)
+    if access := memory.first_access(backing, first, last, ignoring):
+        source = work.source
+        message = f"`{source.op_name(access)}` at {source.where(access)} may touch {source.name(backing)} in between"
+        is_argument = any(is_memref(operand.type) for operand in access.operands)
+        raise Blocked(
+            message, OVERLAP, access, DISTINCT_ARGS if is_argument and memory.could_be_promised(backing) else None
+        )
+
+
+def require_unguarded(chain: Chain, part: Slice) -> None:
+    """A slice at a run-time position may be in bounds only once an assertion has passed."""
+    for op in between(chain.first, chain.block.statement(chain.sink)) if part.values else ():
+        if op.name == "cf.assert" and op.block is chain.block:
+            raise Blocked(f"the write cannot move above the assertion at {chain.work.source.where(op)}", OVERLAP, op)
+
+
+def require_unshared(store: Op) -> None:
+    """Threads that all store one value may share a destination; their partial results may not."""
+    target, owner = store.operands[1], store.block.owner
+    while owner.name:
+        is_shared = is_parameter(target) or not owner.encloses(ops.definer(target))
+        if owner.name in _PARALLEL and is_shared and store.name not in ops.DISPATCH_STORES:
+            raise Blocked(f"all threads of the enclosing `{owner.name}` share the destination", OVERLAP)
+        owner = owner.block.owner
+
+
+def require_contiguous(work: Work, source: Value, target: Value, part: Slice | None = None) -> None:
+    """Check that the source's innermost dimension would keep its unit stride."""
+    if all(size == 1 for size in ops.shaped(source.type).shape):
+        return
+    if part and part.sizes:
+        is_column = meaning(part.sizes[-1]) == 1 and ops.shaped(target.type).shape[-1:] != (1,)
+        is_strided = is_column or meaning(part.strides[-1]) != 1
+    else:
+        is_strided = is_memref(target.type) and (not memref(target.type).plain or memref(target.type).strides[-1] != 1)
+    if is_strided:
+        raise Blocked(f"adjacent elements of {work.source.name(source)} are not adjacent in the destination", STRIDED)
+
+
+def _final_values(source: Value) -> set[Value]:
+    """The source in each of its shapes."""
+    found = {source}
+    while source.op and source.op.name in ops.RESHAPES:
+        source = source.op.operands[0]
+        found.add(source)
+    return found

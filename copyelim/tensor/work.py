@@ -1,0 +1,162 @@
+"""One trial of rewrites on a unit: the attempts that the rules make, and what each one promises."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+from copyelim.ir.edit import Journal, Template, is_attached
+from copyelim.ir.nodes import Op, Value
+from copyelim.tensor import ops
+from copyelim.tensor.memory import Memory
+from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.source import Site, Source
+from copyelim.tensor.undo import UndoableEdits
+from copyelim.tensor.units import Unit
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    rule: str
+    site: Site
+
+
+@dataclass
+class Module:
+    """What lasts while one module is rewritten."""
+
+    source: Source
+    journal: Journal
+    distinct_args: bool
+    memories: dict[Op, Memory] = field(default_factory=dict)
+    leftovers: list[Op] = field(default_factory=list)
+    """Ops of earlier windows that may have lost their last user."""
+
+    def memory(self, op: Op) -> Memory:
+        """That of the function which holds the op."""
+        while not ops.is_function(op):
+            op = op.block.owner
+        if op not in self.memories:
+            self.memories[op] = Memory(op, self.distinct_args)
+        return self.memories[op]
+
+    def written(self, site: Site) -> Site:
+        """The site in the user's text."""
+        origin = self.source.origins.get(site.op, site)
+        return origin if origin.operands else Site(origin.op, site.operands if origin.op is site.op else ())
+
+
+class Work:
+    """Edits to a unit, which are then bufferized: an attempt fails if it leaves more copies than `expected`."""
+
+    def __init__(self, module: Module, unit: Unit, copies: dict[Op, int], banned: set[Attempt]) -> None:
+        self.module = module
+        self.source = module.source
+        self.unit = unit
+        self.edits = UndoableEdits(module.journal, lambda op: module.memory(op).forget(op))
+        self.expected = dict(copies)
+        self.attempts: dict[Attempt, str] = {}
+        """Those that were made, each with its message."""
+        self.owners: dict[Op, Attempt] = {}
+        """The last attempt that made or changed each op."""
+        self.obstacles: dict[Site, Blocked] = {}
+        self.joined: dict[tuple[object, ...], Value] = {}
+        """The result of each concatenation that was taken apart, by its axis and operands."""
+        self.rereads: dict[Value, Value] = {}
+        """For a slice that reads an operand back from its concatenation, that operand."""
+        self.rule = ""
+        self.site = Site(unit.functions[0])
+        self._banned = banned
+
+    def attempt(self, site: Site, action: Callable[[], str]) -> bool:
+        """Run an action that prevents a copy and describes how. It leaves no trace if it raises `Blocked`."""
+        attempt, mark, outer = Attempt(self.rule, site), self.edits.mark(), self.site
+        if attempt in self._banned:
+            return False
+        self.site = site
+        try:
+            self.edits.assign(self.attempts, attempt, "")
+            self.claim(site.op)
+            self.attempts[attempt] = action()
+        except Blocked as blocked:
+            self.edits.undo(mark)
+            if blocked.message:
+                self.obstacles.setdefault(self.module.written(site), blocked)
+            return False
+        finally:
+            self.site = outer
+        return True
+
+    def claim(self, op: Op) -> None:
+        """Hold the present attempt responsible for the op."""
+        if not self.unit.holds(op):
+            raise Blocked
+        self.edits.assign(self.owners, op, Attempt(self.rule, self.site))
+
+    def is_settled(self, op: Op) -> bool:
+        """Whether an attempt is already dealing with the op's copies."""
+        owner = self.owners.get(op)
+        return owner is not None and (owner.site.op is op or owner.rule == "fold-slices")
+
+    def copies(self, op: Op) -> int:
+        return self.expected.get(op, 0)
+
+    def expect(self, op: Op, change: int) -> None:
+        self.edits.assign(self.expected, op, max(0, self.copies(op) + change))
+
+    def add(self, op: Op, before: Op, origin: Site | None = None) -> Op:
+        """Insert a new op."""
+        self.edits.insert(op, before)
+        self.edits.assign(self.source.origins, op, self.module.written(origin or self.site))
+        self.claim(op)
+        if op.name in ops.LOADS or ops.is_store(op):
+            self.module.memory(op).register(op)
+        return op
+
+    def set_operand(self, op: Op, index: int, value: Value) -> None:
+        old = op.operands[index]
+        self.claim(op)
+        self.edits.set_operand(op, index, value)
+        self.prune([old])
+
+    def replace(self, op: Op, value: Value) -> None:
+        """Erase an op with one result, whose users take `value` instead."""
+        sources = self.module.journal.sources
+        if value.op and isinstance(template := sources.get(value.op), Template) and op.location:
+            self.edits.assign(sources, value.op, replace(template, succeeds=op))
+        if value.op and not value.op.location:
+            self.edits.assign(self.source.stand_ins, value, self.source.stand_ins.get(op.result, op.result))
+        self.edits.replace_uses(op.result, value)
+        self.erase(op, sparing=value)
+
+    def erase(self, op: Op, sparing: Value | None = None) -> None:
+        if self.source.is_kept(op):
+            raise Blocked
+        self.claim(op)
+        operands = list(ops.captured(op))
+        self.edits.erase(op)
+        self.edits.assign(self.expected, op, 0)
+        self.prune(value for value in operands if value is not sparing)
+
+    def prune(self, values: Iterable[Value]) -> None:
+        """Erase the ops that made these tensors, if nothing uses them any more."""
+        pending = list(values)
+        while pending:
+            op = pending.pop().op
+            if not op or not is_dead(op) or self.source.is_kept(op):
+                continue
+            if op.name not in ops.VIEWS and any(map(self.module.memory(op).backing, op.results)):
+                continue  # It writes memory that others can see.
+            if self.unit.holds(op):
+                pending += ops.captured(op)
+                self.edits.erase(op)
+                self.edits.assign(self.expected, op, 0)
+            else:
+                self.module.leftovers.append(op)
+
+
+def is_dead(op: Op) -> bool:
+    """Whether the op makes tensors that nothing uses, and does nothing else."""
+    if not is_attached(op) or any(result.users or not ops.is_tensor(result) for result in op.results):
+        return False
+    return op.name == ops.ALLOCATE or (op.name != "scf.while" and ops.is_pure(op))
