@@ -1,0 +1,1 @@
+"""The graph of buffers, views and accesses. It answers questions and changes nothing."""

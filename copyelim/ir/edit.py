@@ -33,6 +33,8 @@ class Template:
 
     syntax: str
     hint: str = "v"
+    implies_body: bool = False
+    """Whether the parser gives the op a region of its own accord, which ours then lacks."""
     name: str | None = None
     """The op's name as it must be written, where that is not its name in the IR."""
     succeeds: Op | None = None
@@ -49,10 +51,12 @@ class Journal:
     """For each moved or new op in a written block, the written op before whose text it goes."""
     removed: dict[Op, None] = field(default_factory=dict)
     """Written ops whose text leaves its place, because they were erased or moved."""
-    retyped: dict[Value, None] = field(default_factory=dict)
-    """Function arguments with a new type."""
+    retyped: dict[Value, str] = field(default_factory=dict)
+    """Function arguments with a new type, and their written one."""
     rescoped: set[Op] = field(default_factory=set)
     """Ops that moved to another block, where their names may be taken."""
+    stands_for: dict[Op | Value, Op | Value] = field(default_factory=dict)
+    """For reports: the written op or value that a new one has replaced."""
 
     def remember(self, op: Op) -> None:
         """Call before changing `op`."""
@@ -147,8 +151,8 @@ class Edits:
         for op in (function, *argument.users):
             self.journal.remember(op)
         function.raw = print_attributes({k: v for k, v in function.attrs.items() if k != "function_type"})
+        self.journal.retyped.setdefault(argument, argument.type)
         argument.type = type_
-        self.journal.retyped[argument] = None
 
     def _unlink(self, op: Op) -> None:
         block = op.block

@@ -118,6 +118,11 @@ class Op:
             if op.regions:
                 pending.extend(reversed([block.first for block in op.blocks() if block.first]))
 
+    @property
+    def before(self) -> Position:
+        """The position of whatever precedes the op in its block."""
+        return self.prev.end if self.prev else self.block.start
+
     def encloses(self, other: Op) -> bool:
         """Whether `other` is this op or lies inside it."""
         return self.pos <= other.pos <= self.end

@@ -1,0 +1,64 @@
+"""The rules, one to a file, and the driver that applies them."""
+
+from __future__ import annotations
+
+import importlib
+from dataclasses import dataclass
+from types import ModuleType
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A rule's module holds its `find` function, and has its user documentation as the docstring."""
+
+    name: str
+    module_name: str
+
+    @property
+    def module(self) -> ModuleType:
+        return importlib.import_module(self.module_name)
+
+    @property
+    def doc(self) -> str:
+        return (self.module.__doc__ or "").strip()
+
+
+def _rules(package: str, names: str) -> dict[str, Rule]:
+    return {name: Rule(name, f"{package}.{name.replace('-', '_')}") for name in names.split()}
+
+
+BUFFER_RULES = _rules(
+    "copyelim.passes",
+    "self-copy dead-copy same-contents copy-of-fill round-trip forward-source forward-destination",
+)
+"""In the order in which they are tried on a copy."""
+RULES = {**BUFFER_RULES}
+
+REASONS = {
+    "clobbered": "With one buffer in place of two, a write would destroy a value that a later op still reads.",
+    "part-of-buffer": "The copy fills or takes only a part of a buffer that another op uses as a whole, as in "
+    "padding a tile or concatenating an argument.",
+    "fixed-buffers": "The value is needed in both places, and neither buffer can be replaced: they belong to the "
+    "caller, are returned or freed elsewhere, or are chosen at run time.",
+    "live-range": "The temporary's value is made or used outside the loop or branch that holds the copy.",
+    "layout": "An op needs a layout that the other buffer does not have, such as a contiguous one for a reshape or "
+    "for a public or external function.",
+    "defined-late": "The target depends on something that is computed only after the value has been built.",
+    "checked-first": "An assertion or a call lies between the producer and the copy, and may be what keeps the "
+    "write from going out of bounds.",
+    "parallel": "The temporary is private to one iteration of a parallel loop, and the other buffer is not.",
+    "may-overlap": "Only overlapping arguments need the copy, but their address ranges cannot be compared at run "
+    "time. `--distinct-args` removes it.",
+    "uninitialised": "Memory that nothing has written is copied to the caller. That is usually a bug in the "
+    "compiler that made the input, so the copy stays for you to see.",
+    "transfer": "The copy moves data to another memory space, which is its purpose.",
+    "packing": "The copy makes a strided tile contiguous for ops that read it many times, or that would otherwise "
+    "lose their unit innermost stride.",
+    "peak-memory": "Removing the copy would keep a large buffer alive for longer, and raise peak memory by more than "
+    "the copy's size.",
+    "fallback": "A guard's copy, which runs only when arguments overlap. It carries the `copyelim.fallback` attribute.",
+    "kept": "A `// copyelim: keep` comment or a `copyelim.keep` attribute protects the copy.",
+    "unknown-op": "An op without a model may touch one of the buffers. Declare your own ops' effects in the settings.",
+    "limit": "The proof was given up because it grew too large.",
+}
+"""Why a copy stays."""

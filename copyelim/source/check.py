@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
-
 from copyelim.errors import CopyelimError
-from copyelim.ir.edit import Journal
+from copyelim.ir.edit import Journal, Template
 from copyelim.ir.nodes import Op, Value
 from copyelim.options import Options
 from copyelim.source.load import load
@@ -19,10 +17,15 @@ def check(patched: str, expected: Op, journal: Journal, name: str, options: Opti
     except CopyelimError as error:
         raise _failure(name, str(error)) from None
     twins: dict[Value, Value] = {}
-    pairs = list(itertools.zip_longest(expected.walk(), found.walk()))
-    for ours, theirs in pairs:
-        if not ours or not theirs or not _same_shape(ours, theirs, ours in journal.sources, twins):
-            raise _failure(name, f"it differs from what was meant at a `{(ours or theirs).name}`")
+    pairs = []
+    # Each op's shape includes whether it is the last of its block, so neither walk can end early unnoticed.
+    for ours, theirs in zip(expected.walk(), found.walk(), strict=False):
+        source = journal.sources.get(ours)
+        if isinstance(source, Template) and source.implies_body:
+            theirs.regions = ()
+        if not _same_shape(ours, theirs, source is not None, twins):
+            raise _failure(name, f"it differs from what was meant at a `{ours.name}`")
+        pairs.append((ours, theirs))
     for ours, theirs in pairs:
         if [twins.get(value) for value in ours.operands] != theirs.operands:
             raise _failure(name, f"a `{ours.name}` has other operands than were meant")
@@ -36,7 +39,9 @@ def _same_shape(ours: Op, theirs: Op, edited: bool, twins: dict[Value, Value]) -
     if ours.raw != theirs.raw and not (edited and ours.attrs.items() <= theirs.attrs.items()):
         return False
     our_values, their_values = ours.results, theirs.results
-    if ours.regions:
+    if ours.regions or theirs.regions:
+        if [len(region) for region in ours.regions] != [len(region) for region in theirs.regions]:
+            return False
         our_values = [*our_values, *(value for block in ours.blocks() for value in block.args)]
         their_values = [*their_values, *(value for block in theirs.blocks() for value in block.args)]
     if len(our_values) != len(their_values):

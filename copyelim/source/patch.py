@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import bisect
-import functools
 import itertools
 import re
 from collections.abc import Callable
@@ -172,15 +171,11 @@ class _Patch:
 
     def _location(self, op: Op) -> str:
         """The user's `loc(...)` on `op`, which new ops at its place inherit."""
-        if not self._has_locations:
+        if not self.spans.has_locations:
             return ""
         end = self.spans.end(op)
         found = _LOCATION.search(self.text, max(self.spans.head(op)[1], self.spans.line_start(end)), end)
         return found[0] if found else ""
-
-    @functools.cached_property
-    def _has_locations(self) -> bool:
-        return " loc(" in self.text
 
     def _block(self, block: Block, indent: str, neighbour: Op) -> str:
         written = self.spans.written_ops(block)

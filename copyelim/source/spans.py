@@ -15,6 +15,7 @@ _NAME = re.compile(r"%[\w$.-]+")
 _RESULT = re.compile(r"(%[\w$.-]+)(?:\s*:\s*(\d+))?")
 # Matched against the text before an op's name, reversed.
 _RESULTS_BACKWARDS = re.compile(r"\s*=(?:\s*(?:\d+\s*:\s*)?[\w$.-]+%\s*,)*\s*(?:\d+\s*:\s*)?[\w$.-]+%")
+_KEEP = re.compile(r"//.*\bcopyelim:\s*keep\b")
 _STRUCTURE = re.compile(rf"{STRING_OR_COMMENT}|[{{}}^]")
 
 
@@ -90,6 +91,26 @@ class Spans:
         """Counting from 1, in the whole file."""
         line = bisect.bisect_right(self._line_starts, max(offset, 0)) - 1
         return line + self.parsed.first_line, max(offset, 0) - self._line_starts[line] + 1
+
+    def is_marked_to_keep(self, op: Op) -> bool:
+        """Whether the op has the attribute `copyelim.keep`, or `// copyelim: keep` on its lines or just above."""
+        if "copyelim.keep" in op.raw:
+            return True
+        if not self._has_keep_comments:
+            return False
+        line = self.line_start(self.head(op)[0])
+        above = self.line_start(max(line - 1, 0))
+        start = above if self.text[above:line].lstrip().startswith("//") else line
+        stop = self.text.find("\n", self.end(op))
+        return bool(_KEEP.search(self.text, start, stop if stop >= 0 else len(self.text)))
+
+    @functools.cached_property
+    def has_locations(self) -> bool:
+        return " loc(" in self.text
+
+    @functools.cached_property
+    def _has_keep_comments(self) -> bool:
+        return "copyelim:" in self.text
 
     def line_start(self, offset: int) -> int:
         return self.text.rfind("\n", 0, offset) + 1

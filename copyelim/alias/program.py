@@ -1,0 +1,129 @@
+"""A module's functions: their graphs, what each does for its callers, and what its callers guarantee."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+
+import networkx as nx
+
+from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.builder import Builder
+from copyelim.alias.graph import Graph
+from copyelim.alias.overlap import Proof
+from copyelim.alias.summary import Summary, summarise
+from copyelim.ir.nodes import Op
+from copyelim.ops import ModelTable, func
+from copyelim.ops.registry import Model
+
+_MAX_ARGUMENT_PAIRS = 4096
+
+
+class Program:
+    """The functions of one symbol table. `build` gives fresh graphs for the IR as it is now."""
+
+    def __init__(self, table: Op, distinct_args: bool, extra_models: Mapping[str, Model], mixes_tensors: bool) -> None:
+        self.mixes_tensors = mixes_tensors
+        """Whether a memref may have been made a tensor, or a tensor a memref."""
+        self.distinct_args = distinct_args
+        self.models = ModelTable(extra_models)
+        members = [op for block in table.blocks() for op in block]
+        self.symbols = {name: op for op in members if (name := func.symbol_name(op))}
+        self.functions = [op for op in members if func.is_definition(op)]
+        self.builders: dict[Op, Builder] = {}
+        """Callees before their callers."""
+        self.summaries: dict[Op, Summary] = {}
+        self.call_sites: dict[Op, list[tuple[Op, Op]]] = {}
+        """For each function, its callers and their calls."""
+        self.kept: set[Op] = set()
+        """Copies that the user or a guard protects."""
+        self.generic_form: set[Op] = set()
+        """Functions whose signatures are not written in custom syntax."""
+        self._calls: nx.DiGraph[Op] = nx.DiGraph()
+        self._calls.add_nodes_from(self.functions)
+        self._address_taken: set[Op] = set()
+        self._scan(members)
+        self._groups = [sorted(group, key=lambda op: op.pos) for group in nx.strongly_connected_components(self._calls)]
+
+    def _scan(self, members: list[Op]) -> None:
+        if len(self.functions) < 2 and not any(map(func.is_private, self.functions)):
+            for function in self.functions:  # Only recursion is possible, and a missing summary already means that.
+                self.call_sites[function] = []
+            return
+        for member, op in ((member, op) for member in members for op in member.walk()):
+            for name in re.findall(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)', op.raw) if "@" in op.raw else ():
+                target = self.symbols.get(name.strip('"'))
+                if target in self._calls and target:
+                    if func.callee_name(op) and member in self._calls:
+                        self._calls.add_edge(member, target)
+                        self.call_sites.setdefault(target, []).append((member, op))
+                    else:
+                        self._address_taken.add(target)
+
+    def build(self) -> None:
+        for op in (op for function in self.builders for op in function.walk()):
+            op.accesses = ()
+            for value in (*op.results, *(argument for block in op.blocks() for argument in block.args)):
+                value.view = value.expr = None
+        self.builders, self.summaries = {}, {}
+        for group in self._groups:  # Tarjan's algorithm gives callees first.
+            for function in group:
+                self.builders[function] = builder = Builder(Graph(function), self)
+                func.enter(function, builder)
+            self.summaries.update((f, summarise(self.builders[f].graph)) for f in group if self.call_sites.get(f))
+        for group in reversed(self._groups):
+            for function in group:
+                self._inherit(self.builders[function].graph, group)
+
+    def is_internal(self, function: Op) -> bool:
+        """Whether every call of the function is in sight."""
+        return func.is_private(function) and function not in self._address_taken and bool(self.call_sites.get(function))
+
+    def _inherit(self, graph: Graph, group: list[Op]) -> None:
+        """Work out which arguments and globals are disjoint at every entry to a function."""
+        function = graph.function
+        sites = [(self.builders[caller].graph, call) for caller, call in self._sites(function)]
+        if not (self.is_internal(function) or (self.distinct_args and function not in self._address_taken)):
+            return
+        if not sites:
+            graph.all_disjoint = True
+            return
+        if any(caller.function in group for caller, _ in sites):
+            return
+        named = [buffer for buffer in graph.named.values() if buffer.origin is Origin.GLOBAL]
+        pairs = itertools.chain(
+            itertools.combinations(graph.arguments.values(), 2), itertools.product(graph.arguments.values(), named)
+        )
+        for pair in itertools.islice(
+            (p for p in pairs if p[0].writes or p[1].writes or _is_shared(graph, p)), _MAX_ARGUMENT_PAIRS
+        ):
+            if not any(map(graph.strays, pair)) and all(_are_apart(caller, call, pair) for caller, call in sites):
+                graph.disjoint.add(frozenset(pair))
+
+    def _sites(self, function: Op) -> Iterator[tuple[Op, Op]]:
+        yield from self.call_sites.get(function, ())
+        if not self._calls.has_edge(function, function):
+            name = func.symbol_name(function)
+            yield from (
+                (function, call) for call, callee in self.builders[function].graph.calls.items() if callee == name
+            )
+
+
+def _is_shared(graph: Graph, pair: tuple[Buffer, Buffer]) -> bool:
+    """Whether either may be written under another name."""
+    return any(buffer in graph.flows or buffer.escape for buffer in pair)
+
+
+def _are_apart(caller: Graph, call: Op, pair: tuple[Buffer, Buffer]) -> bool:
+    regions = []
+    for buffer in pair:
+        if buffer.origin is Origin.GLOBAL:
+            twin = caller.named.get(buffer.symbol)
+            regions.append(twin and twin.region)
+        else:
+            view = call.operands[buffer.value.index].view
+            regions.append(view and view.region)
+    first, second = regions
+    proof = Proof(caller)
+    return bool(first and second and not proof.clash(first, second, call.block) and not proof.disjoint)

@@ -1,0 +1,96 @@
+"""What a call of a function does to its caller's memory."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.graph import Graph
+from copyelim.alias.liveness import reader_after
+from copyelim.alias.overlap import Proof
+from copyelim.alias.region import same_region
+
+
+@dataclass(frozen=True)
+class Use:
+    """What a function does with one argument or global."""
+
+    buffer: Buffer
+    reads: bool
+    writes: bool
+    overwrites: bool
+    """Every element is written before any is read."""
+    frees: bool
+    captures: bool
+    pinned: bool
+    """It depends on which memory it is given, beyond the contents."""
+    strays: bool
+    """It may reach elements outside the memref that it is given."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a returned memref may be. With no arguments and not `unknown`, it is a fresh buffer."""
+
+    arguments: tuple[int, ...]
+    unknown: bool
+    identical: bool
+    """It is always its one argument, element for element."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    arguments: dict[int, Use]
+    globals: list[Use]
+    results: dict[int, Result]
+    touches_world: bool
+    aborts: bool
+    on_device: bool
+
+
+def summarise(graph: Graph) -> Summary:
+    results = _results(graph)
+    returned = {index for result in results.values() for index in result.arguments}
+    arguments = {index: _use(graph, buffer, index in returned) for index, buffer in graph.arguments.items()}
+    named = list(graph.named.values())
+    unseen = any(buffer.origin is not Origin.GLOBAL for buffer in named) or graph.touches_unknown()
+    uses = [_use(graph, buffer, False) for buffer in named if buffer.origin is Origin.GLOBAL]
+    return Summary(arguments, uses, results, unseen, bool(graph.aborts), graph.on_device)
+
+
+def _use(graph: Graph, buffer: Buffer, returned: bool) -> Use:
+    names = [buffer, *graph.choices(buffer)]
+    accesses = [access for name in names for access in name.accesses.items if access.op not in graph.returns]
+    escapes = bool(buffer.escape)
+    writes = escapes or any(access.writes for access in accesses)
+    frees = any(access.frees for access in accesses)
+    pinned = any(name.pinned for name in names)
+    strays = graph.strays(buffer)
+    overwrites = writes and not (escapes or frees or strays or returned) and _is_dead_on_entry(graph, buffer)
+    reads = not overwrites and (escapes or any(access.reads for access in accesses))
+    return Use(buffer, reads, writes, overwrites, frees, escapes, pinned or returned, strays)
+
+
+def _is_dead_on_entry(graph: Graph, buffer: Buffer) -> bool:
+    # Reads through other arguments are assumed away here: the caller sees them as reads of its other operands.
+    body = graph.function.body
+    return not graph.on_device and reader_after(Proof(graph), buffer.region, body, body.start) is None
+
+
+def _results(graph: Graph) -> dict[int, Result]:
+    views: dict[int, list[Buffer]] = {}
+    regions = {}
+    for op in graph.returns:
+        for index, value in enumerate(op.operands):
+            if value.view:
+                views.setdefault(index, []).extend(graph.leaves(value.view.root))
+                regions.setdefault(index, []).append(value.view.region)
+    results = {}
+    for index, leaves in views.items():
+        others = {leaf for other, rest in views.items() if other != index for leaf in rest}
+        arguments = tuple(dict.fromkeys(leaf.value.index for leaf in leaves if leaf in graph.arguments.values()))
+        fresh = [leaf for leaf in leaves if leaf not in graph.arguments.values()]
+        unknown = any(not leaf.is_local or leaf.escape or leaf in others for leaf in fresh)
+        identical = len(arguments) == 1 and all(same_region(region, leaves[0].region) for region in regions[index])
+        results[index] = Result(arguments, unknown, identical and not fresh)
+    return results

@@ -1,0 +1,85 @@
+"""The result types of view ops. They must be just what MLIR's verifiers infer, from LLVM 19 on."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+
+from copyelim.ir.syntax import DYNAMIC, integers
+from copyelim.ir.types import MemRef, Static, times
+
+Groups = Sequence[Sequence[int]]
+
+
+def statics(array: str) -> tuple[Static, ...]:
+    return tuple(None if entry == DYNAMIC else entry for entry in integers(array))
+
+
+def strided(source: MemRef, shape: Sequence[Static], strides: Sequence[Static], offset: Static) -> MemRef:
+    return dataclasses.replace(source, shape=tuple(shape), layout=(tuple(strides), offset))
+
+
+def kept_dims(sizes: Sequence[Static], steps: Sequence[Static], source: MemRef, result: MemRef) -> tuple[int, ...]:
+    """The dimensions that a rank-reducing subview keeps. Among several of size 1, the strides tell."""
+    for by_stride in (True, False):
+        kept: list[int] = []
+        for dim, (size, step) in enumerate(zip(sizes, steps, strict=True)):
+            at = len(kept)
+            fits = at < len(result.shape) and size == result.shape[at]
+            if fits and (size != 1 or not by_stride or times(source.strides[dim], step) == result.strides[at]):
+                kept.append(dim)
+        if len(kept) == len(result.shape):
+            break
+    return tuple(kept)
+
+
+def subview(
+    source: MemRef, offsets: Sequence[Static], sizes: Sequence[Static], steps: Sequence[Static], kept: Sequence[int]
+) -> MemRef:
+    terms = [source.offset, *map(times, offsets, source.strides)]
+    offset = None if None in terms else sum(term or 0 for term in terms)
+    return strided(
+        source, [sizes[dim] for dim in kept], [times(source.strides[dim], steps[dim]) for dim in kept], offset
+    )
+
+
+def expand(source: MemRef, groups: Groups, shape: Sequence[Static]) -> MemRef:
+    if _is_identity(source):
+        return dataclasses.replace(source, shape=tuple(shape), layout=None)
+    strides: list[Static] = [1] * len(shape)
+    for group, stride in zip(groups, source.strides, strict=True):
+        for dim in reversed(group):
+            strides[dim], stride = stride, times(stride, shape[dim])
+    return strided(source, shape, strides, source.offset)
+
+
+def collapse(source: MemRef, groups: Groups) -> MemRef:
+    shape = [functools.reduce(_product, (source.shape[dim] for dim in group)) for group in groups]
+    if _is_identity(source):
+        return dataclasses.replace(source, shape=tuple(shape), layout=None)
+    strides = []
+    for group in groups:
+        last = next((dim for dim in reversed(group) if source.shape[dim] != 1), group[0])
+        strides.append(source.strides[last] if source.shape[last] is not None or last == group[0] else None)
+    return strided(source, shape, strides, source.offset)
+
+
+def permute(source: MemRef, dims: Sequence[int]) -> MemRef:
+    return strided(source, [source.shape[dim] for dim in dims], [source.strides[dim] for dim in dims], source.offset)
+
+
+def join(left: MemRef, right: MemRef) -> MemRef:
+    """The most exact type of `left`'s shape that both can be cast to."""
+    if not left.layout and not right.layout:
+        return left
+    strides = [a if a == b else None for a, b in zip(left.strides, right.strides, strict=True)]
+    return strided(left, left.shape, strides, left.offset if left.offset == right.offset else None)
+
+
+def _is_identity(type_: MemRef) -> bool:
+    return not type_.layout
+
+
+def _product(left: Static, right: Static) -> Static:
+    return None if left is None or right is None else left * right

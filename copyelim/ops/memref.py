@@ -1,0 +1,156 @@
+"""The memref dialect, but for its views."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from copyelim.alias.access import Accepts, Access
+from copyelim.alias.buffer import Buffer, Origin, View
+from copyelim.alias.expr import Expr
+from copyelim.alias.region import Region, window
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.syntax import integers
+from copyelim.ir.types import is_memref, memref
+from copyelim.ops import arith
+from copyelim.ops.index import index, indices
+from copyelim.ops.registry import CONTROL, INDEX, MODELS, MOVABLE, Control, nothing, prefixed, register
+
+if TYPE_CHECKING:
+    from copyelim.alias.builder import Builder, Narrow
+
+MOVABLE.update(prefixed("memref", "alloc alloca get_global dim rank extract_aligned_pointer_as_index"))
+MODELS.update(dict.fromkeys(prefixed("memref", "rank prefetch atomic_yield"), nothing))
+CONTROL["memref.generic_atomic_rmw"] = Control()
+
+
+@register(MODELS, "memref.alloc", "memref.alloca")
+def _alloc(op: Op, builder: Builder) -> None:
+    buffer = builder.define(op.result, Origin.ALLOCATED, lambda: indices(op.operands))
+    buffer.is_stack = op.name == "memref.alloca"
+
+
+def is_allocation(op: Op) -> bool:
+    """Whether the op makes a buffer and does nothing else."""
+    return op.name in ("memref.alloc", "memref.alloca")
+
+
+def alignment(op: Op) -> int:
+    return integers(op.attrs.get("alignment", "1"))[0]
+
+
+@register(MODELS, "memref.dealloc")
+def _dealloc(op: Op, builder: Builder) -> None:
+    builder.free(op, 0, always=True)
+
+
+def is_plain_free(op: Op) -> bool:
+    """Whether the op frees one buffer and does nothing else."""
+    return op.name == "memref.dealloc"
+
+
+@register(MODELS, "memref.realloc")
+def _realloc(op: Op, builder: Builder) -> None:
+    builder.access(op, 0, reads=True, accepts=Accepts.NOTHING)
+    builder.free(op, 0, always=False)
+    builder.define(op.result, Origin.RETURNED)
+
+
+@register(MODELS, "memref.get_global")
+def _get_global(op: Op, builder: Builder) -> None:
+    op.result.view = View(global_buffer(op.result, builder), op.result)
+
+
+def global_buffer(value: Value, builder: Builder) -> Buffer:
+    """The buffer that a `memref.get_global` result, in this function or a callee, names."""
+    assert value.op
+    name = value.op.attrs["name"][1:].strip('"')
+    buffer = builder.named(name, value, Origin.GLOBAL)
+    buffer.symbol = name
+    definition = builder.program.symbols.get(name)
+    if definition and "constant" in definition.attrs:
+        buffer.constant = True
+        splat = re.match(r"dense<([-+.\w]+)> :", definition.attrs.get("initial_value", ""))
+        if splat:
+            buffer.splat = splat[1] if splat[1] in ("true", "false") else f"{splat[1]} : {memref(value.type).element}"
+    return buffer
+
+
+def record_copy(read: Access, write: Access, builder: Builder) -> None:
+    """Two accesses of one op are a copy of the whole of its operands."""
+    if not (read.view.value.type.startswith("memref<*") or write.view.value.type.startswith("memref<*")):
+        read.lanes = write.lanes = tuple(range(len(memref(read.view.value.type).shape)))
+        write.pointwise = True
+    builder.copy(read, write)
+
+
+@register(MODELS, "memref.copy")
+def _copy(op: Op, builder: Builder) -> None:
+    record_copy(builder.access(op, 0, reads=True), builder.access(op, 1, writes=True, covers=True), builder)
+
+
+def element(operand: Region, at: Sequence[Expr] | None) -> Region:
+    return operand if at is None else window(operand, at, [1] * len(at))
+
+
+def _indexed(op: Op, operand: Region) -> Region:
+    return element(operand, indices(op.operands[len(op.operands) - len(operand.sizes) :]))
+
+
+def accepts(op: Op) -> Accepts:
+    """An access that states its alignment holds only for the memory it was written for."""
+    return Accepts.NOTHING if "alignment" in op.raw else Accepts.ANY_LAYOUT
+
+
+@register(MODELS, "memref.load")
+def load(op: Op, builder: Builder, narrow: Narrow = _indexed) -> None:
+    builder.access(op, 0, reads=True, accepts=accepts(op), narrow=narrow)
+    if is_memref(op.result.type):
+        builder.define(op.result, Origin.UNKNOWN)
+
+
+@register(MODELS, "memref.store")
+def store(op: Op, builder: Builder, narrow: Narrow = _indexed, covers: bool = True) -> None:
+    builder.access(op, 1, writes=True, covers=covers, accepts=accepts(op), narrow=narrow)
+    if is_memref(op.operands[0].type):
+        builder.capture(op, op.operands[0])
+
+
+@register(MODELS, "memref.atomic_rmw", "memref.generic_atomic_rmw")
+def _atomic(op: Op, builder: Builder) -> None:
+    operand = 0 if op.regions else 1
+    builder.access(op, operand, reads=True, writes=True, accepts=Accepts.NOTHING, narrow=_indexed)
+    if not builder.view_of(op.operands[operand]).root.is_local:  # It may be what synchronises with another thread.
+        builder.touch_world(op)
+    for region in op.regions:
+        builder.enter(region)
+
+
+@register(MODELS, "memref.dim")
+def _dim(op: Op, builder: Builder) -> None:
+    builder.view_of(op.operands[0])
+    index(op.result)  # Now, so that a chain of sizes, each taken from the last buffer, never recurses.
+
+
+@register(INDEX, "memref.dim")
+def _dim_value(op: Op, _: Value) -> Expr | None:
+    view, axis = op.operands[0].view, index(op.operands[1])
+    return view.region.sizes[axis] if view and isinstance(axis, int) and 0 <= axis < len(view.region.sizes) else None
+
+
+def queried_axis(op: Op) -> int | None:
+    """The dimension whose size the op asks for, if that is all it does."""
+    axis = index(op.operands[1]) if op.name == "memref.dim" else None
+    return axis if isinstance(axis, int) else None
+
+
+@register(MODELS, "memref.extract_aligned_pointer_as_index")
+def _address(op: Op, builder: Builder) -> None:
+    builder.pin(op.operands[0])
+    if not arith.is_only_compared(op.result):
+        builder.capture(op, op.operands[0])
+
+
+def is_address(op: Op) -> bool:
+    return op.name == "memref.extract_aligned_pointer_as_index"

@@ -1,0 +1,106 @@
+"""Ops without a model of their own, and ops that the user or the bindings describe."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING
+
+from copyelim.alias.access import Accepts
+from copyelim.alias.buffer import Origin
+from copyelim.errors import CopyelimError
+from copyelim.ir.nodes import Op
+from copyelim.ir.types import is_memref
+from copyelim.ops.registry import DIALECTS, Model, nothing, register
+from copyelim.options import OpEffects
+
+if TYPE_CHECKING:
+    from copyelim.alias.builder import Builder
+
+
+def unknown(op: Op, builder: Builder) -> None:
+    """The op reads, writes and captures its memrefs, and may touch whatever has escaped."""
+    builder.touch_world(op)
+    _assume_the_worst(op, builder)
+
+
+@register(DIALECTS, "affine", "arith", "shape", "tensor", "tosa", "ub", "vector")
+def on_values(op: Op, builder: Builder) -> None:
+    """An op that is harmless unless it is given a memref, or a tensor that stands for one."""
+    for value in (*op.operands, *op.results):
+        if value.type.startswith("memref<"):
+            unknown(op, builder)
+            return
+        if value.type.startswith("tensor<"):
+            touch_tensors(op, builder)
+            break
+    if op.regions:
+        _assume_the_worst(op, builder)
+
+
+DIALECTS.update(dict.fromkeys(["complex", "index"], nothing), math=on_values)
+
+
+def touch_tensors(op: Op, builder: Builder) -> None:
+    """After bufferization, an op on tensors may work on any memref that was made a tensor."""
+    if builder.program.mixes_tensors:
+        builder.reach(op, builder.graph.world, reads=True, writes=True).opaque = True
+
+
+def _assume_the_worst(op: Op, builder: Builder) -> None:
+    for index, operand in enumerate(op.operands):
+        if is_memref(operand.type):
+            builder.access(op, index, reads=True, writes=True, accepts=Accepts.NOTHING).opaque = True
+            builder.capture(op, operand)
+    for region in op.regions:
+        builder.enter(region)
+    # The regions may run at any later time, so all that they use escapes.
+    for inner in op.walk() if op.regions else ():
+        for operand in inner.operands:
+            if operand.view and not op.pos < operand.block.start < op.end:
+                builder.capture(op, operand)
+    define_unknown_results(op, builder)
+
+
+def define_unknown_results(op: Op, builder: Builder) -> None:
+    for result in op.results:
+        if is_memref(result.type):
+            builder.define(result, Origin.UNKNOWN)
+
+
+def declared(effects: OpEffects) -> Model:
+    """The model of an op that touches just what `effects` lists."""
+    return functools.partial(_declared, effects)
+
+
+def _declared(effects: OpEffects, op: Op, builder: Builder) -> None:
+    viewed = {operand for _, operand in effects.views}
+    listed = {*effects.reads, *effects.writes, *effects.overwrites}
+    if any(index >= len(op.operands) for index in listed | viewed) or any(
+        r >= len(op.results) for r, _ in effects.views
+    ):
+        raise CopyelimError(
+            f"the effects declared for `{op.name}` name an operand or result that it does not have: "
+            f"it has {len(op.operands)} operands and {len(op.results)} results, which count from 0"
+        )
+    if op.regions:
+        _assume_the_worst(op, builder)
+        return
+    for index in sorted(listed):
+        if is_memref(op.operands[index].type):
+            covers = index in effects.overwrites
+            accepts = Accepts.ANY_LAYOUT if effects.any_layout else Accepts.SAME_TYPE
+            builder.access(
+                op,
+                index,
+                reads=index in effects.reads or (index in effects.writes and not covers),
+                writes=covers or index in effects.writes,
+                covers=covers,
+                accepts=Accepts.NOTHING if index in viewed else accepts,
+            )
+    define_unknown_results(op, builder)
+    for result, operand in effects.views:
+        if is_memref(op.results[result].type) and is_memref(op.operands[operand].type):
+            builder.choice(op.results[result], [op.operands[o] for r, o in effects.views if r == result])
+    if any(result.view and result.view.root.origin is Origin.UNKNOWN for result in op.results):
+        for operand in filter(lambda value: is_memref(value.type), op.operands):
+            builder.capture(op, operand)

@@ -1,0 +1,57 @@
+"""Apply the buffer rules to every function of a module."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from copyelim.alias.graph import Graph
+from copyelim.alias.program import Program
+from copyelim.ir.edit import Journal
+from copyelim.ir.nodes import Op
+from copyelim.ops import bufferization, func
+from copyelim.ops.unknown import declared
+from copyelim.options import Options
+from copyelim.passes import BUFFER_RULES, totals
+from copyelim.passes.driver import Driver
+from copyelim.passes.ledger import Ledger
+from copyelim.results import Finding, Totals
+from copyelim.source.spans import Spans
+
+
+class BufferPass:
+    """Building it analyses the module. `run` then edits it, and fills in the journal."""
+
+    def __init__(self, module: Op, spans: Spans, journal: Journal, options: Options) -> None:
+        self.options = options
+        self.journal = journal
+        self.ledger = Ledger(spans, journal)
+        models = {effects.op: declared(effects) for effects in options.effects}
+        mixed = bufferization.mixes_tensors(spans.text)
+        self.programs = [Program(table, options.distinct_args, models, mixed) for table in _symbol_tables(module)]
+        for program in self.programs:
+            program.build()
+
+    def graphs(self) -> list[Graph]:
+        return [builder.graph for program in self.programs for builder in program.builders.values()]
+
+    def functions(self) -> tuple[str, ...]:
+        return tuple(func.symbol_name(function) or "" for program in self.programs for function in program.functions)
+
+    def totals(self) -> Totals:
+        return totals.count(self.graphs())
+
+    def run(self) -> list[Finding]:
+        names = BUFFER_RULES if self.options.rules is None else self.options.rules
+        rules = [BUFFER_RULES[name] for name in names if name in BUFFER_RULES]
+        for program in self.programs:
+            Driver(program, self.journal, self.ledger, rules, self.options.guards).run()
+        return self.ledger.findings()
+
+
+def _symbol_tables(op: Op) -> Iterator[Op]:
+    """`op` and the ops inside it that may hold functions, such as nested modules and executables."""
+    yield op
+    for block in op.blocks():
+        for inner in block:
+            if inner.regions and not func.is_definition(inner):
+                yield from _symbol_tables(inner)

@@ -1,0 +1,55 @@
+"""Removes a copy whose result nobody can use.
+
+```mlir
+memref.copy %a, %tmp                        // removed
+linalg.fill ins(%zero) outs(%tmp)
+```
+
+Either of these is enough:
+
+- No op reads the target before it is freed or wholly overwritten, and the caller does not get it. Tiles that
+  together cover the target count as overwriting it.
+- Nothing has written the source, and the target is scratch memory. Uninitialised memory that is copied to the
+  caller is usually a bug in the compiler that made the input, so that copy stays, with a warning.
+"""
+
+from __future__ import annotations
+
+from copyelim.alias.access import Copy
+from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.graph import Graph
+from copyelim.alias.liveness import reader_after, writers_before
+from copyelim.passes.removal import leave_out
+from copyelim.passes.verdict import Answer, Attempt, Note, Obstacle, Witness, unseen
+from copyelim.results import Status
+
+
+def find(attempt: Attempt) -> Answer:
+    copy, graph = attempt.copy, attempt.graph
+    target, proof = copy.write.root, attempt.proof()
+    reader = reader_after(proof, copy.write.region, copy.op.block, copy.op.end)
+    if not reader:
+        return leave_out(copy, proof, Note("nothing reads {0} before it is overwritten or freed", target))
+    if _is_uninitialised(attempt, copy):
+        if not _reaches_caller(graph, target):
+            return leave_out(copy, attempt.proof(), Note("nothing has written {0}", copy.read.root))
+        note = Note("nothing has written {0}, and the caller sees {1}", copy.read.root, target)
+        warning = Note("uninitialised memory is copied to the caller, which is usually a compiler bug")
+        witness = Witness(copy.read.root, copy.op, reader.op)
+        return Obstacle(Status.NEEDED, "uninitialised", note, witness, warning=warning, final=True)
+    if reader.access and reader.access.opaque and target.is_local:
+        return unseen(reader.access)
+    note = Note("{2} needs the value in {1}, and {0} cannot take its place", copy.read.root, target, reader.op)
+    return Obstacle(Status.NEEDED, "fixed-buffers", note, Witness(copy.read.root, copy.op, reader.op), weight=0)
+
+
+def _is_uninitialised(attempt: Attempt, copy: Copy) -> bool:
+    source = copy.read
+    return source.root.origin is Origin.ALLOCATED and not any(writers_before(attempt.proof(), source.region, source.op))
+
+
+def _reaches_caller(graph: Graph, buffer: Buffer) -> bool:
+    if not buffer.is_local or buffer.escape:
+        return True
+    returned = (access.root for op in graph.returns for access in op.accesses)
+    return any(buffer in graph.leaves(root) for root in returned)

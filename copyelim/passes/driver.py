@@ -1,0 +1,139 @@
+"""Try the rules on every copy until none applies.
+
+Each rewrite takes a copy away, or turns it into a fill or a guard's fallback, so this ends. A copy is looked at
+again only when the accesses to one of its buffers have changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from copyelim.alias.access import Copy
+from copyelim.alias.buffer import Buffer
+from copyelim.alias.builder import Builder
+from copyelim.alias.graph import Graph
+from copyelim.alias.program import Program
+from copyelim.ir.edit import Journal
+from copyelim.ir.nodes import Op
+from copyelim.passes import Rule, screening
+from copyelim.passes.editor import Editor
+from copyelim.passes.ledger import Ledger
+from copyelim.passes.verdict import Answer, Attempt, Note, Obstacle, Plan
+from copyelim.results import Status
+
+_OVER_BUDGET = Obstacle(Status.UNKNOWN, "limit", Note("the regions are too intricate to compare within the budget"))
+_NO_RULE = Obstacle(Status.NEEDED, "fixed-buffers", Note("none of the selected rules applies"), weight=-1)
+
+
+class Driver:
+    def __init__(self, program: Program, journal: Journal, ledger: Ledger, rules: Sequence[Rule], guards: bool) -> None:
+        self.program = program
+        self.journal = journal
+        self.ledger = ledger
+        self.rules: list[tuple[str, Callable[[Attempt], Answer]]] = [(rule.name, rule.module.find) for rule in rules]
+        self.guards = guards
+        self.waiting: dict[Op, tuple[Builder, Plan]] = {}
+        """Plans that need a guard or reshape the function. They are made only when nothing simpler is left."""
+
+    def run(self) -> None:
+        """Rewrite the program, whose graphs must be built. They are current again afterwards."""
+        while self._round():
+            self.program.build()
+
+    def _round(self) -> bool:
+        """Rewrite, and say whether the graphs must be built again."""
+        program = self.program
+        self.waiting.clear()
+        editors = [Editor(self.journal, builder) for builder in program.builders.values()]
+        for editor in editors:
+            self.ledger.enter(editor.graph, program)
+        stale = [self._settle(editor, editor.graph.copies.values(), guards=False) for editor in editors]
+        if any(stale) or self._reshape(guards=False):
+            return True
+        if not self.guards:
+            return False
+        for editor in editors:
+            copies = [copy for op, copy in editor.graph.copies.items() if op in self.waiting]
+            stale.append(self._settle(editor, copies, guards=True))
+        return any(stale) or self._reshape(guards=True)
+
+    def _settle(self, editor: Editor, copies: Iterable[Copy], guards: bool) -> bool:
+        """Rewrite one function. Say whether that has outdated what others know of it, or it of them."""
+        graph, touched = editor.graph, editor.builder.touched
+        pending, changed = list(copies), False
+        while pending:
+            touched.clear()
+            for copy in pending:
+                changed |= graph.copies.get(copy.op) is copy and self._try(editor, copy, guards)
+            pending = _copies_of(graph, touched)
+        has_callees = any(self.program.symbols.get(name) in self.program.builders for name in graph.calls.values())
+        return changed and (has_callees or bool(self.program.call_sites.get(graph.function)))
+
+    def _try(self, editor: Editor, copy: Copy, guards: bool) -> bool:
+        name, answer = self._judge(editor.graph, copy)
+        self.waiting.pop(copy.op, None)
+        self.ledger.record(copy, name, answer)
+        if isinstance(answer, Obstacle):
+            return False
+        if answer.reshapes or (answer.needs_guard and not guards):
+            self.waiting[copy.op] = editor.builder, answer
+            return False
+        if clones := [other for other in (copy, *answer.also) if other.op.results]:
+            halves = {other: editor.split(other) for other in clones}
+            self._try(editor, halves.get(copy, copy), guards)
+            return True
+        for other in answer.also:
+            self.waiting.pop(other.op, None)
+            self.ledger.record(other, name, answer)
+        answer.apply(editor)
+        editor.tidy()
+        return True
+
+    def _judge(self, graph: Graph, copy: Copy) -> tuple[str, Plan | Obstacle]:
+        """The first plan that needs no guard, else the best that needs something, else the weightiest obstacle."""
+        attempt = Attempt(copy, graph, self.program)
+        obstacle, allowed = screening.screen(attempt)
+        obstacle = obstacle or _NO_RULE
+        deferred: list[tuple[str, Plan]] = []
+        for name, find in self.rules:
+            answer = find(attempt) if allowed is None or name in allowed else None
+            if isinstance(answer, Plan):
+                if not answer.needs_guard and not answer.reshapes:
+                    return name, answer
+                deferred.append((name, answer))
+            elif answer and answer.final:
+                return answer.reason, answer
+            elif answer and answer.weight > obstacle.weight:
+                obstacle = answer
+        if deferred:
+            return min(deferred, key=lambda found: found[1].needs_guard)
+        if obstacle.status is Status.NEEDED and any(proof.gave_up for proof in attempt.proofs):
+            obstacle = _OVER_BUDGET
+        return obstacle.reason, obstacle
+
+    def _reshape(self, guards: bool) -> bool:
+        """Apply as many waiting plans as rely on nothing in common. They leave the graphs behind."""
+        taken: set[object] = set()
+        chosen: list[tuple[Builder, Plan]] = []
+        for op, (builder, waiting) in self.waiting.items():
+            copy = builder.graph.copies.get(op)
+            if not copy or not waiting.reshapes:
+                continue
+            name, plan = self._judge(builder.graph, copy)  # Other rewrites have been made since it was proved.
+            self.ledger.record(copy, name, plan)
+            if isinstance(plan, Plan) and plan.reshapes and (guards or not plan.needs_guard):
+                if taken.isdisjoint(plan.reshapes):
+                    taken.update(plan.reshapes)
+                    chosen.append((builder, plan))
+        for builder, plan in chosen:
+            plan.apply(Editor(self.journal, builder))
+        return bool(chosen)
+
+
+def _copies_of(graph: Graph, touched: Iterable[Buffer]) -> list[Copy]:
+    """The copies whose verdicts may depend on these buffers."""
+    buffers = {name for buffer in touched for name in (buffer, *graph.leaves(buffer), *graph.choices(buffer))}
+    if not all(buffer.is_local for buffer in buffers):
+        buffers.update(graph.arguments.values(), graph.named.values())
+    found = {access.copy for buffer in buffers for access in buffer.accesses.items if access.copy}
+    return sorted(found, key=lambda copy: copy.op.pos)

@@ -1,0 +1,136 @@
+"""The one place that changes a function while its graph stays in use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from copyelim.alias.access import Access, Copy
+from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.builder import Builder
+from copyelim.ir.edit import Edits, Journal, is_attached
+from copyelim.ir.nodes import Op, Value
+from copyelim.ops import memref
+from copyelim.ops.emit import Emitter, known_size
+from copyelim.ops.registry import MOVABLE, control
+
+
+class Editor(Edits):
+    """Keeps the graph current, and sweeps up what a rewrite leaves unused."""
+
+    def __init__(self, journal: Journal, builder: Builder) -> None:
+        super().__init__(journal)
+        self.builder = builder
+        self.graph = builder.graph
+        self.shared: dict[object, Value] = {}
+        """Values that guards have computed at the function's entry."""
+        self._loose: list[Value] = []
+        """Values that have lost a user."""
+        self._emptied: list[Op] = []
+
+    def emit(self, before: Op) -> Emitter:
+        return Emitter(self, before)
+
+    def insert(self, op: Op, before: Op) -> Op:
+        super().insert(op, before)
+        self.builder.learn(op)
+        self._loose += op.results
+        return op
+
+    def move(self, op: Op, before: Op) -> None:
+        accesses = [access for inner in op.walk() for access in inner.accesses]
+        for access in accesses:
+            self.builder.withdraw(access)
+        super().move(op, before)
+        for access in accesses:
+            self.builder.restore(access)
+
+    def erase(self, op: Op) -> None:
+        self.builder.forget(op)
+        self._loose += [operand for inner in op.walk() for operand in inner.operands]
+        self._emptied.append(op.block.owner)
+        super().erase(op)
+
+    def retarget(self, access: Access, value: Value) -> None:
+        """Make an access go to `value`."""
+        self._loose.append(access.op.operands[access.index])
+        self.builder.withdraw(access)
+        self.set_operand(access.op, access.index, value)
+        access.look_through(self.builder.view_of(value))
+        self.builder.restore(access)
+
+    def remove(self, copy: Copy) -> None:
+        for op in dict.fromkeys((copy.write.op, copy.read.op)):
+            self.erase(op)
+
+    def keep_as_fallback(self, copy: Copy, overlapping: Value) -> None:
+        """Run the copy only when a guard has found overlap."""
+        self.emit(copy.op).fallback(overlapping, copy.read.view.value, copy.write.view.value)
+        self.remove(copy)
+
+    def split(self, clone: Copy) -> Copy:
+        """Write an op that allocates and copies as two, keeping its buffer."""
+        old, view = clone.op.result, clone.write.view
+        emit = self.emit(clone.op)
+        new = emit.allocate_like(clone.read.view.value, old.type)
+        self.graph.allocated.pop()
+        new.view, view.value, view.root.value = view, new, new
+        self.journal.stands_for[new] = old
+        self.replace_uses(old, new)
+        copy = emit.copy(clone.read.view.value, new)
+        self.journal.stands_for[copy] = clone.op
+        self.erase(clone.op)
+        return self.graph.copies[copy]
+
+    def tidy(self) -> None:
+        while self._loose or self._emptied:
+            if not self._loose:
+                self._drop_if_empty(self._emptied.pop())
+                continue
+            value = self._loose.pop()
+            op = value.op
+            if op and op.name in MOVABLE and is_attached(op) and not any(result.users for result in op.results):
+                self.erase(op)
+            elif value.view and value.view.root.origin is Origin.ALLOCATED:
+                self._drop_if_unread(value.view.root)
+
+    def _drop_if_empty(self, op: Op) -> None:
+        kind = control(op)
+        ends = kind.exhaustive or kind.counters
+        if ends and not op.results and is_attached(op) and all(block.first is block.last for block in op.blocks()):
+            self.erase(op)
+
+    def _drop_if_unread(self, buffer: Buffer) -> None:
+        """Remove an allocation that is only filled and freed."""
+        accesses, allocation = buffer.accesses.items, buffer.value.op
+        if len(accesses) > len(buffer.writes.items) or buffer.escape or buffer in self.graph.flows:
+            return
+        if not all(access.fill is not None or access.frees for access in accesses):
+            return
+        for access in [access for access in accesses if not access.frees]:
+            self.erase(access.op)
+        if not allocation or not memref.is_allocation(allocation) or not is_attached(allocation):
+            return
+        for user in list(buffer.value.users):
+            axis = memref.queried_axis(user)
+            if axis is not None and isinstance(size := known_size(buffer.value, axis), Value):
+                self.replace_uses(user.result, size)
+        leftovers = _only_kept_for(buffer.value)
+        for op in reversed(leftovers or ()):
+            self.erase(op)
+
+
+def _only_kept_for(value: Value) -> list[Op] | None:
+    """All ops that depend on an allocation, if they merely view and free it."""
+    found: dict[Op, None] = {}
+    pending: list[Value] = [value]
+    while pending:
+        for user in pending.pop().users:
+            if not (memref.is_plain_free(user) or user.name in MOVABLE) or _is_needed(user.results):
+                return None
+            found[user] = None
+            pending += user.results
+    return sorted(found, key=lambda op: op.pos)
+
+
+def _is_needed(results: Iterable[Value]) -> bool:
+    return any(result.users and not result.view for result in results)

@@ -1,0 +1,240 @@
+"""Prove one merge, in the order of its rules' conditions, and apply it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from copyelim.alias.access import Accepts, Access, Copy
+from copyelim.alias.buffer import View
+from copyelim.alias.liveness import Reader, write_between
+from copyelim.alias.overlap import Proof
+from copyelim.alias.region import Region, is_injective, same_mapping
+from copyelim.ir import layout
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.types import MemRef, memref
+from copyelim.ops import memref as memref_ops
+from copyelim.ops.emit import Slice
+from copyelim.passes import guard, motion
+from copyelim.passes.editor import Editor
+from copyelim.passes.merge import cost, reasons, signature
+from copyelim.passes.merge.images import Image, Images, can_cast
+from copyelim.passes.merge.interference import Conflict, Sharing
+from copyelim.passes.merge.web import Web, earlier_uses, later_uses
+from copyelim.passes.verdict import Answer, Attempt, Obstacle, Plan, Witness, overlapping_arguments, unseen
+
+_MAX_HOISTED_STATEMENTS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    """The memory that takes the temporary's place: a view, or a part of one."""
+
+    view: View
+    part: Slice | None
+    region: Region
+    widened: bool = False
+    """Whether it reaches beyond what the copy touches."""
+
+    @property
+    def type(self) -> MemRef:
+        whole = memref(self.view.value.type)
+        return self.part.type(whole) if self.part else whole
+
+    @property
+    def values(self) -> list[Value]:
+        offsets = self.part.offsets if self.part else ()
+        return [self.view.value, *(offset for offset in offsets if isinstance(offset, Value))]
+
+
+class Merge:
+    """`side` is the copy's access to the temporary, and `anchor` the view of it that the host replaces."""
+
+    web: Web
+    sharing: Sharing
+
+    def __init__(self, attempt: Attempt, side: Access, anchor: View, host: Host) -> None:
+        self.attempt = attempt
+        self.copy = attempt.copy
+        self.graph = attempt.graph
+        self.side = side
+        self.anchor = anchor
+        self.host = host
+        self.images = Images(anchor, host.region)
+        self.placed: dict[Access, Image] = {}
+        self.levelling: dict[Copy, None] = {}
+        self.hoists: dict[Op, None] = {}
+        self.too_narrow: list[tuple[Access, Image]] = []
+        """Calls whose callee would have to accept another layout."""
+
+    def plan(self) -> Answer:
+        obstacle = (
+            self._find_web()
+            or self._place_accesses()
+            or self._check_sharing()
+            or self._make_host_available()
+            or self._check_types()
+            or self._check_cost()
+        )
+        if obstacle:
+            return obstacle
+        if self.too_narrow:
+            return signature.widen(self.attempt, self.too_narrow, self.sharing.proof)
+        others = [copy for copy in self.levelling if copy is not self.copy]
+        return Plan(reasons.success(self), self._apply, self.sharing.proof, others)
+
+    def _find_web(self) -> Obstacle | None:
+        proof, region, op = self.attempt.proof(), self.anchor.region, self.side.op
+        later = later_uses(proof, region, op)
+        if isinstance(later, Reader):
+            return reasons.outlives_block(self, later)
+        earlier = earlier_uses(proof, region, op) if self.side.reads else []
+        if isinstance(earlier, Access):
+            return reasons.made_elsewhere(self, earlier)
+        self.web = Web(op.block, [*earlier, self.side, *later])
+        return None
+
+    def _place_accesses(self) -> Obstacle | None:
+        for access in self.web.accesses:
+            movable = access.root is self.side.root and (access.accepts is not Accepts.NOTHING or access.copy)
+            image = self.images.of(access.view) if movable else None
+            if not image:
+                return unseen(access) if access.opaque else reasons.cannot_move(self, access)
+            self.placed[access] = image
+            if access.copy and self._levels(access, image):
+                self.levelling[access.copy] = None
+            elif access.accepts is Accepts.NOTHING:
+                return reasons.cannot_move(self, access)
+        return None if self.copy in self.levelling else reasons.cannot_move(self, self.side)
+
+    def _levels(self, access: Access, image: Image) -> bool:
+        """Whether a copy would move elements onto themselves, and is free to go."""
+        copy = access.copy
+        assert copy
+        other = copy.write if access is copy.read else copy.read
+        if other.root is not self.host.region.root or not same_mapping(access.footprint(image.region), other.region):
+            return False
+        if copy.op in self.attempt.program.kept:
+            return False
+        return copy.read.op is copy.op or not any(
+            write_between(Proof(self.graph), end.region, copy.read.op, copy.op) for end in (copy.read, copy.write)
+        )
+
+    def _check_sharing(self) -> Obstacle | None:
+        moved = {access: access.footprint(image.region) for access, image in self.placed.items()}
+        conflict: Conflict | None = None
+        for _ in range(_MAX_HOISTED_STATEMENTS):
+            self.sharing = Sharing(self.attempt.proof(), self.web, self.host.region, moved, self.levelling, self.hoists)
+            conflict = self.sharing.conflict()
+            if not conflict or not self._hoist_blocker(conflict):
+                break
+        if conflict:
+            return reasons.conflict(self, conflict)
+        if self.host.widened and (self.sharing.leaves_changes or self.sharing.proof.disjoint):
+            return reasons.cannot_move(self, self.side)
+        if self.sharing.writes and not is_injective(self.host.region):
+            return reasons.overlaps_itself(self)
+        reads = (access for access in moved if access.reads and access.copy not in self.levelling)
+        if any(leaf.write_only for leaf in self.graph.leaves(self.host.region.root)) and (read := next(reads, None)):
+            return reasons.write_only(self, read)
+        return None
+
+    def _hoist_blocker(self, conflict: Conflict) -> bool:
+        """Move a fill or copy of the host, which is in the way, above the web."""
+        blocker = conflict.read if conflict.write in self.placed else conflict.write
+        if conflict.loop or not blocker or not self.web.start.end < blocker.op.pos < self.web.stop.pos:
+            return False
+        statement = self.web.block.statement(blocker.op)
+        if any(access in self.placed for op in statement.walk() for access in op.accesses):
+            return False
+        hoists = motion.statement(self.graph, statement, self.web.start, self.hoists)
+        self.hoists.update(dict.fromkeys(hoists or ()))
+        return hoists is not None
+
+    def _make_host_available(self) -> Obstacle | None:
+        start, proof = self.web.start, self.sharing.proof
+        wanted = [*self.host.values, *self.images.sized_by(), *([self.anchor.value] if proof.disjoint else [])]
+        hoists = motion.definitions(wanted, start, self.copy.op if self.copy.op.results else None)
+        if hoists is None:
+            return reasons.defined_late(self)
+        self.hoists.update(dict.fromkeys(hoists))
+        last = self.web.stop if self.sharing.writes else max(self.hoists, key=lambda op: op.pos, default=start)
+        abort = motion.abort_between(self.graph, start, last)
+        if abort and self.side.reads and not motion.is_surely_valid(self.host.region, self.hoists):
+            return reasons.guarded_by_check(self, abort)
+        if abort and self.sharing.writes and not self.host.region.root.is_local:
+            return reasons.guarded_by_check(self, abort)
+        if proof.disjoint:
+            whole_ops = all(copy.read.op is copy.op for copy in self.levelling)
+            for_guard = guard.requirements(proof, start) if whole_ops else None
+            if for_guard is None:
+                return overlapping_arguments(proof, Witness(self.side.root, start, self.web.stop))
+            self.hoists.update(dict.fromkeys(for_guard))
+        return None
+
+    def _base_type(self) -> MemRef:
+        if not self.sharing.proof.disjoint:
+            return self.host.type
+        return layout.join(memref(self.anchor.value.type), self.host.type)
+
+    def _check_types(self) -> Obstacle | None:
+        if untyped := self.images.assign_types(self._base_type()):
+            return reasons.needs_layout(self, untyped.old.value.op or self.copy.op)
+        for access, image in self.placed.items():
+            if access.copy in self.levelling:
+                continue
+            if access.accepts is Accepts.SAME_TYPE and not can_cast(image, memref(access.view.value.type)):
+                if not signature.can_widen(self.attempt.program, access, image):
+                    return reasons.needs_layout(self, access.op)
+                self.too_narrow.append((access, image))
+            if image.type and cost.loses_unit_stride(access, image.type):
+                return reasons.unit_stride(self, access)
+        return None
+
+    def _check_cost(self) -> Obstacle | None:
+        for copy in self.levelling:
+            if copy.write.root is self.side.root and (read := cost.reuses_packed_tile(copy, self.web)):
+                return reasons.packing(copy, read)
+        if op := cost.raises_peak(self.web, self.side.root, self.host.region, self.hoists, self.sharing.sunk):
+            return reasons.peak_memory(self, op)
+        return None
+
+    def _apply(self, editor: Editor) -> None:
+        start, after, proof = self.web.start, self.web.stop.next, self.sharing.proof
+        assert after
+        while after in self.hoists:
+            after = after.next or after
+        for op in sorted(self.hoists, key=lambda op: op.pos):
+            editor.move(op, start)
+        for op in self.sharing.sunk:
+            editor.move(op, after)
+        overlapping = guard.overlapping(editor, proof, start) if proof.disjoint else None
+        self._emit_base(editor, start, overlapping)
+        for access, image in self.placed.items():
+            if access.copy not in self.levelling:
+                value = self.images.materialise(image, editor, start)
+                if access.accepts is Accepts.SAME_TYPE:
+                    value = editor.emit(access.op).cast(value, memref(access.view.value.type))
+                editor.retarget(access, value)
+        for copy in self.levelling:
+            if overlapping:
+                editor.keep_as_fallback(copy, overlapping)
+            else:
+                editor.remove(copy)
+        self._keep_alignment(editor)
+
+    def _emit_base(self, editor: Editor, start: Op, overlapping: Value | None) -> None:
+        emit, base, value = editor.emit(start), self.images.base, self.host.view.value
+        if self.host.part:
+            value = emit.subview(value, self.host.part)
+        if overlapping:
+            common = self._base_type()
+            value = emit.select(overlapping, emit.cast(self.anchor.value, common), emit.cast(value, common))
+        assert base.type
+        base.value = emit.cast(value, base.type)
+
+    def _keep_alignment(self, editor: Editor) -> None:
+        old = self.side.root.value.op
+        for leaf in self.graph.leaves(self.host.region.root):
+            new = leaf.value.op
+            if old and new and memref_ops.is_allocation(new) and memref_ops.alignment(new) < memref_ops.alignment(old):
+                editor.set_alignment(new, memref_ops.alignment(old))

@@ -1,0 +1,92 @@
+"""Let a private function take a strided memref, so that its callers need not stage a contiguous copy."""
+
+from __future__ import annotations
+
+from copyelim.alias.access import Accepts, Access
+from copyelim.alias.buffer import Buffer
+from copyelim.alias.overlap import Proof
+from copyelim.alias.program import Program
+from copyelim.ir import layout
+from copyelim.ir.edit import Edits
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.types import MemRef, memref
+from copyelim.ops import func, views
+from copyelim.ops import memref as memref_ops
+from copyelim.ops.emit import Emitter
+from copyelim.ops.registry import VIEWS
+from copyelim.passes.editor import Editor
+from copyelim.passes.merge import cost
+from copyelim.passes.merge.images import Image
+from copyelim.passes.verdict import Attempt, Note, Plan
+
+
+def can_widen(program: Program, access: Access, image: Image) -> bool:
+    parameter = _parameter(program, access)
+    return parameter is not None and _retyped(parameter, _wider(parameter, image)) is not None
+
+
+def widen(attempt: Attempt, calls: list[tuple[Access, Image]], proof: Proof) -> Plan:
+    """Change the first of the callees. The merge is found again afterwards."""
+    access, image = calls[0]
+    parameter = _parameter(attempt.program, access)
+    assert parameter
+    callee, type_ = parameter.block.owner, _wider(parameter, image)
+    sites = attempt.program.call_sites[callee]
+
+    def apply(editor: Editor) -> None:
+        edits = Edits(editor.journal)
+        changes = _retyped(parameter, type_)
+        assert changes
+        edits.retype_argument(parameter, type_.text)
+        for value, new in list(changes.items())[1:]:
+            assert value.op
+            twin = edits.insert(edits.clone(value.op, value.op.operands, [new.text]), value.op)
+            edits.replace_uses(value, twin.result)
+            edits.erase(value.op)
+        for _, call in sites:
+            operand = call.operands[parameter.index]
+            edits.set_operand(call, parameter.index, Emitter(edits, call).cast(operand, type_))
+
+    involved: list[Op | Buffer] = [callee, *(caller for caller, _ in sites)]
+    return Plan(Note("{0} can take the strided memref", callee), apply, proof, reshapes=involved, prepares=True)
+
+
+def _parameter(program: Program, access: Access) -> Value | None:
+    callee = program.symbols.get(func.callee_name(access.op) or "")
+    if not callee or not program.is_internal(callee) or callee in program.generic_form:
+        return None
+    return callee.body.args[access.index]
+
+
+def _wider(parameter: Value, image: Image) -> MemRef:
+    assert image.type
+    return layout.join(memref(parameter.type), image.type)
+
+
+def _retyped(parameter: Value, type_: MemRef) -> dict[Value, MemRef] | None:
+    """The new type of the parameter and of each view of it. None if a user cannot take that, or would slow down."""
+    if type_ == memref(parameter.type) or not memref(parameter.type).plain:
+        return None
+    changes = {parameter: type_}
+    pending = [parameter]
+    while pending:
+        value = pending.pop()
+        for user in value.users:
+            new = _view_type(user, changes[value])
+            accesses = [access for access in user.accesses if access.view is value.view]
+            if new:
+                changes[user.result] = new
+                pending.append(user.result)
+            elif not accesses and memref_ops.queried_axis(user) is None:
+                return None
+            elif any(
+                a.accepts is not Accepts.ANY_LAYOUT or cost.loses_unit_stride(a, changes[value]) for a in accesses
+            ):
+                return None
+    return changes
+
+
+def _view_type(op: Op, source: MemRef) -> MemRef | None:
+    """The result type of a view op that means the same for every layout."""
+    kind = VIEWS.get(op.name)
+    return kind.retype(op, source) if kind and kind.fits is views.always else None

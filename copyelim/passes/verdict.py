@@ -1,0 +1,117 @@
+"""What a rule is asked, and what it may answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from copyelim.alias.access import Access, Copy
+from copyelim.alias.buffer import Buffer
+from copyelim.alias.graph import Graph
+from copyelim.alias.overlap import Proof
+from copyelim.alias.program import Program
+from copyelim.ir.nodes import Op, Value
+from copyelim.results import Status
+
+if TYPE_CHECKING:
+    from copyelim.passes.editor import Editor
+
+
+class Note:
+    """A sentence about the IR. In `text`, `{0}` is a value's or buffer's name, or an op's line."""
+
+    __slots__ = ("subjects", "text")
+
+    def __init__(self, text: str, *subjects: Value | Buffer | Op | str) -> None:
+        self.text = text
+        self.subjects = subjects
+
+
+class Witness(NamedTuple):
+    """Where a value is defined, the write that would clobber it, and the read that would see that."""
+
+    definition: Op | Buffer
+    write: Op
+    read: Op
+
+
+@dataclass(slots=True)
+class Plan:
+    """A proven rewrite. It needs a guard if its proof assumes that memrefs are disjoint."""
+
+    note: Note
+    apply: Callable[[Editor], None]
+    proof: Proof | None = None
+    also: Sequence[Copy] = ()
+    """Other copies that go with this one."""
+    becomes_fill: bool = False
+    reshapes: Sequence[Op | Buffer] = ()
+    """For a plan that changes control flow or signatures: all that it relies on. The graphs are rebuilt after it."""
+    prepares: bool = False
+    """Whether it only clears the way, so that a rule removes the copy afterwards."""
+
+    @property
+    def needs_guard(self) -> bool:
+        return bool(self.proof and self.proof.disjoint)
+
+
+@dataclass(slots=True)
+class Obstacle:
+    """Why a rule leaves a copy. Of several, the user sees the one with the greatest `weight`."""
+
+    status: Status
+    reason: str
+    note: Note
+    witness: Witness | None = None
+    help: Note | None = None
+    weight: int = 1
+    warning: Note | None = None
+    final: bool = False
+    """Whether no other rule may touch the copy."""
+
+
+Answer = Plan | Obstacle | None
+
+
+@dataclass(slots=True)
+class Attempt:
+    """One look at one copy."""
+
+    copy: Copy
+    graph: Graph
+    program: Program
+    proofs: list[Proof] = field(default_factory=list)
+    memo: dict[object, Answer] = field(default_factory=dict)
+    """For rules that share work."""
+
+    def proof(self) -> Proof:
+        self.proofs.append(Proof(self.graph))
+        return self.proofs[-1]
+
+
+def unseen(access: Access) -> Obstacle:
+    """An op without a model stands in the way."""
+    return opaque_op(access.op, access.root)
+
+
+def opaque_op(op: Op, buffer: Buffer | None = None) -> Obstacle:
+    note = Note("`{0}` on {1} may read or write memory that the copy involves", op.name, op)
+    if buffer and buffer.escape is op:
+        note = Note("{2} escapes through `{0}` on {1}, so its later uses cannot be followed", op.name, op, buffer)
+    hint = Note("if `{0}` is your own op, declare its effects under `[ops]` in the settings", op.name)
+    return Obstacle(
+        Status.UNKNOWN,
+        "unknown-op",
+        note,
+        help=hint if "func" not in op.name and "memref" not in op.name else None,
+        weight=5,
+    )
+
+
+def overlapping_arguments(proof: Proof, witness: Witness) -> Obstacle:
+    """The rewrite holds for disjoint arguments, but no guard can test for that."""
+    first, second = next(iter(proof.disjoint.values()))
+    note = Note("{0} and {1} may overlap, and no guard can test that here", first, second)
+    hint = Note("--distinct-args removes the copy")
+    return Obstacle(Status.NEEDED, "may-overlap", note, witness, hint, weight=4)
