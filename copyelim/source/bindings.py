@@ -44,10 +44,13 @@ class Bindings:
         except metadata.PackageNotFoundError:
             return f"{self.package}.ir from {_folder(self.package)}"
 
-    def context(self) -> Any:
-        """A new single-threaded context that allows unregistered dialects."""
+    def context(self, *, complete: bool = False) -> Any:
+        """A new single-threaded context that allows unregistered dialects.
+
+        Loading dialects on demand is faster, but misses those that only come with another, such as IREE's `index`.
+        """
         try:
-            context = self.ir.Context(load_on_create_dialects=[])
+            context = self.ir.Context() if complete else self.ir.Context(load_on_create_dialects=[])
         except TypeError:  # Before LLVM 20, every dialect is loaded at once.
             context = self.ir.Context()
         context.enable_multithreading(False)
@@ -64,17 +67,21 @@ class Bindings:
 
     def has_dialect(self, name: str) -> bool:
         try:
-            self._scratch.get_dialect_descriptor(name)
+            self._complete.get_dialect_descriptor(name)
         except ValueError:
             return False
         return True
 
     def has_op(self, name: str) -> bool:
-        return self.has_dialect(name.partition(".")[0]) and bool(self._scratch.is_registered_operation(name))
+        return self.has_dialect(name.partition(".")[0]) and bool(self._complete.is_registered_operation(name))
 
     @functools.cached_property
     def _scratch(self) -> Any:
         return self.context()
+
+    @functools.cached_property
+    def _complete(self) -> Any:
+        return self.context(complete=True)
 
     def _import(self, module: str) -> Any:
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,12 +34,18 @@ class Chunk:
 
 def find_chunks(text: str) -> tuple[Chunk, ...]:
     """The modules in `text`, in order."""
-    parts = list(_dumps(text)) or _split(text)
+    banners = list(_lines_with(text, "IR Dump ", _BANNER))
+    parts = _dumps(text, banners) if banners else _split(text)
     chunks, line, counted = [], 1, 0
     for start, end, pass_name in parts:
         line, counted = line + text.count("\n", counted, start), start
         chunks.append(Chunk(text[start:end], line, pass_name, start))
     return tuple(chunks)
+
+
+def starts_with_banner(text: str) -> bool:
+    """Whether `text` is a pass dump, which may show an op without its surroundings."""
+    return _BANNER.match(text) is not None
 
 
 def _lines_with(text: str, needle: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
@@ -50,16 +57,15 @@ def _lines_with(text: str, needle: str, pattern: re.Pattern[str]) -> Iterator[re
             yield found
 
 
-def _dumps(text: str) -> Iterator[tuple[int, int, str | None]]:
-    banners = list(_lines_with(text, "IR Dump ", _BANNER))
-    if not banners:
-        return
+def _dumps(text: str, banners: list[re.Match[str]]) -> Iterator[tuple[int, int, str | None]]:
     if end := _ir_end(text, 0, banners[0].start()):
         yield 0, end, None
     for banner, limit in zip(banners, [*(later.start() for later in banners[1:]), len(text)], strict=True):
         # The banner stays in the chunk where it is a comment, since it tells the reader that this may be a fragment.
         start = banner.start() if banner[0].startswith("//") else banner.end()
-        yield start, _ir_end(text, banner.end(), limit) or limit, _pass_name(banner)
+        end = _ir_end(text, banner.end(), limit) or limit
+        if any(text.find(kind, start, end) >= 0 for kind in ("memref<", "tensor<")):  # Or else it can hold no copy.
+            yield start, end, _pass_name(banner)
 
 
 def _pass_name(banner: re.Match[str]) -> str:
@@ -95,7 +101,7 @@ def _split(text: str) -> list[tuple[int, int, str | None]]:
     defined, borrowed, redefines = set[str](), set[str](), False
     start = depth = 0
     own, used = set[str](), set[str]()
-    for begin, end in zip(bounds, bounds[1:], strict=False):
+    for begin, end in itertools.pairwise(bounds):
         code = _code(text[begin:end]).code
         depth += code.count("{") - code.count("}")
         own |= {alias or symbol for alias, symbol in _DEFINITION.findall(code)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import functools
+import itertools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,6 +12,9 @@ from typing import NamedTuple
 # Strings that hold only a name stay, because generic form quotes the names of ops.
 _STRING_OR_COMMENT = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|//[^\n\r]*')
 _PLAIN_STRING = re.compile(r'"[\w.$]*"')
+
+UNWRITTEN = -1
+"""The position of an op that the user's text does not hold."""
 
 
 class Edit(NamedTuple):
@@ -54,10 +58,26 @@ class Draft:
         after.text = "".join([*pieces, self.text[done:]])
         return after
 
+    def replaced(self, pieces: Iterable[tuple[str, int]]) -> Draft:
+        """A next round that shares nothing with this one. Each piece stands for a position here."""
+        after = Draft("", self)
+        after._edits = [Edit(position, position, text) for text, position in pieces if text]
+        after._starts = [0, *itertools.accumulate(len(edit.text) for edit in after._edits)][:-1]
+        after.text = "".join(edit.text for edit in after._edits)
+        return after
+
+    def index(self, line: int, column: int) -> int:
+        """The index of a position that counts from 1. MLIR puts an op that it makes up at line 0."""
+        return self._line_starts[line - 1] + column - 1 if 0 < line <= len(self._line_starts) else UNWRITTEN
+
+    @functools.cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *itertools.accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
     def original_index(self, index: int) -> int:
         """The index in the first round's text that `index` stands for."""
         draft = self
-        while draft._parent:
+        while draft._parent and index >= 0:
             nearest = bisect.bisect_right(draft._starts, index) - 1
             if nearest >= 0:
                 start, end, text, anchor = draft._edits[nearest]

@@ -32,7 +32,7 @@ def check_limits(draft: Draft, name: str) -> None:
     """Raise unless the parser can take `draft`."""
     if len(draft.text) > MAX_CODE_BYTES:
         raise CopyelimError(
-            f"{name}: the module is over the limit of {MAX_CODE_BYTES >> 20} MiB, not counting large constants; split it"
+            f"{name}: the module is over the limit of {MAX_CODE_BYTES >> 20} MiB without its constants; split it"
         )
     code = draft.code.encode(errors="replace").replace(b"->", b"").replace(b"<=", b"")
     if b"mod" in code.replace(b"module", b"") or b"rdiv" in code or b"ldiv" in code:

@@ -12,12 +12,12 @@ from collections.abc import Iterator
 from copyelim.source import scan
 from copyelim.source.bindings import Bindings
 from copyelim.source.draft import Draft, Edit
-from copyelim.source.scan import Site, Span
+from copyelim.source.scan import Span
 
 PREFIX = "masked__"
 _DIALECT_SYMBOL = re.compile(r"[#!][A-Za-z_][\w$]*(?:\.[\w$.]+|(?=<))")
-_GENERIC_NAME = re.compile(r'"(\w+\.[\w$.]+)"\s*\(')
-_CUSTOM_NAME = re.compile(r'(?<![\w$.%@^#!"])[A-Za-z_]\w*\.[\w$.]+(?=\s*(?:\{|(?:ins|outs)\s*\())')
+_ENUM = re.compile(r"(#\w+)(?:\.(\w+)<\s*(\w+)\s*>|<\s*(\w+)\s+(\w+)\s*>)")
+_TYPED = re.compile(r"\s*:(?=\s*[\w!])")
 _MEMREF = re.compile(r"memref\s*<(?:\s*(?:\d+|[?*])\s*x)*")
 _QUOTED = re.compile(rf'memref<i8, "{PREFIX}(![^"]*)">|"{PREFIX}(#[^"]*)"')
 
@@ -29,98 +29,45 @@ def unmask(printed: str) -> str:
     return printed.replace(PREFIX, "")
 
 
-def mask_generic_ops(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
-    """Ops in generic form that this version of their dialect lacks."""
-    for name in set(_GENERIC_NAME.findall(draft.code)):
-        if bindings.has_dialect(name.partition(".")[0]) and not bindings.has_op(name):
-            yield from (site.renamed(PREFIX + name) for site in scan.sites(draft, name) if site.generic)
-
-
-def mask_structured_ops(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
-    """Unknown ops written as `name {attributes} ins(...) outs(...) {region} -> types`."""
-    for name in set(_CUSTOM_NAME.findall(draft.code)):
-        if not bindings.has_op(name):
-            for site in scan.sites(draft, name):
-                known = bindings.has_dialect(name.partition(".")[0])
-                yield from as_generic(site, PREFIX + name if known else name)
-
-
-def as_generic(site: Site, name: str) -> Iterator[Edit]:
-    """An op in `ins(...) outs(...)` syntax, in generic form. Any region stays where it is."""
-    text, code = site.draft.text, site.draft.code
-    leading = scan.group(code, site.end, "{")
-    ins = scan.operands(code, leading.end if leading else site.end, "ins")
-    outs = scan.operands(code, ins.span.end, "outs")
-    if site.generic or not (ins.values or outs.values):
-        return
-    dictionaries, index, region = [leading], outs.span.end, None
-    while braces := scan.group(code, _after_keyword(code, index), "{"):
-        if not region and _is_region(code, braces):
-            region = braces
-        else:
-            dictionaries.append(braces)
-        index = braces.end
-    arrow = scan.after(code, index, "->") or scan.after(code, index, ":")
-    results, end = scan.types_at(code, arrow) if arrow else ([], index)
-
-    def listed(spans: list[Span]) -> str:
-        return ", ".join(span.of(text) for span in spans)
-
-    attributes = listed([item for braces in dictionaries if braces for item in scan.items(code, braces.inside)])
-    head = f'"{name}"({listed(ins.values + outs.values)})'
-    tail = f" {{{attributes}}} : ({listed(ins.types + outs.types)}) -> ({listed(results)})"
-    if region:
-        yield Edit(site.start, region.start, f"{head} (")
-        yield Edit(region.end, end, f"){tail}", site.start)
-    else:
-        yield Edit(site.start, end, head + tail)
-
-
-def _after_keyword(code: str, index: int) -> int:
-    keyword = scan.after(code, index, "attrs")
-    return (keyword and scan.after(code, keyword, "=")) or scan.after(code, index, "attributes") or index
-
-
-def _is_region(code: str, braces: Span) -> bool:
-    return re.compile(r'\{\s*(?:[\^%]|"[^"]*"\s*\(|[\w.]+\s+%|[\w.]+\.yield\b)').match(code, braces.start) is not None
-
-
 def mask_attributes(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
     """Dialect attributes and types that the bindings reject, innermost first, since an outer one may have to stay."""
-    for index in _Attributes(draft, bindings).rejected(Span(0, len(draft.code))):
-        yield Edit(index, index, PREFIX)
+    yield from _Attributes(draft, bindings).repairs(Span(0, len(draft.code)))
 
 
 class _Attributes:
     def __init__(self, draft: Draft, bindings: Bindings) -> None:
         self.draft, self.bindings = draft, bindings
-        self.verdicts: dict[str, list[int]] = {}
+        self.verdicts: dict[str, list[Edit]] = {}
         self.aliases = scan.aliases(draft)
         self.definitions: dict[str, str] = {}
         for alias, span in self.aliases.items():
-            self.definitions[alias] = f"{alias} = {self.masked(span, self.rejected(span))}\n"
+            self.definitions[alias] = f"{alias} = {self.repaired(span, self.repairs(span))}\n"
 
-    def rejected(self, span: Span) -> list[int]:
-        """The indices in `span` where the prefix belongs."""
-        code, index, found = self.draft.code, span.start, list[int]()
+    def repairs(self, span: Span) -> list[Edit]:
+        code, index, found = self.draft.code, span.start, list[Edit]()
         while name := _DIALECT_SYMBOL.search(code, index, span.end):
             index = scan.close(code, name.end()) if code.startswith("<", name.end()) else name.end()
             whole = Span(name.start(), index)
             key = whole.of(self.draft.text)
             if key not in self.verdicts:
-                self.verdicts[key] = [place - whole.start for place in self.judge(whole, name.end())]
-            found += (whole.start + place for place in self.verdicts[key])
+                self.verdicts[key] = _shifted(self.judge(whole, name.end()), -whole.start)
+            found += _shifted(self.verdicts[key], whole.start)
         return found
 
-    def judge(self, whole: Span, body: int) -> list[int]:
+    def judge(self, whole: Span, body: int) -> list[Edit]:
         if self.accepts(whole, []):
             return []
-        inner = self.rejected(Span(body, whole.end))
-        return inner if inner and self.accepts(whole, inner) else [whole.start + 1]
+        # An enum's name has moved between `#gpu<dim x>` and `#gpu.dim<x>`.
+        if enum := _ENUM.fullmatch(self.draft.code, *whole):
+            other = f"{enum[1]}<{enum[2]} {enum[3]}>" if enum[2] else f"{enum[1]}.{enum[4]}<{enum[5]}>"
+            if self.accepts(whole, [Edit(*whole, other)]):
+                return [Edit(*whole, other)]
+        inner = self.repairs(Span(body, whole.end))
+        return inner if inner and self.accepts(whole, inner) else [Edit(whole.start + 1, whole.start + 1, PREFIX)]
 
-    def accepts(self, span: Span, prefixes: list[int]) -> bool:
-        value = self.masked(span, prefixes)
-        typed = re.compile(r"\s*:(?=\s*[\w!])").match(self.draft.code, span.end)
+    def accepts(self, span: Span, edits: list[Edit]) -> bool:
+        value = self.repaired(span, edits)
+        typed = _TYPED.match(self.draft.code, span.end)
         endings = ["", f" : {scan.type_at(self.draft.code, typed.end()).of(self.draft.text)}"] if typed else [""]
         return any(
             self.bindings.accepts(f'{self.prelude(value + ending)}"a.b"() {{c = {value}{ending}}} : () -> ()')
@@ -136,9 +83,12 @@ class _Attributes:
             pending += (self.definitions[alias] for alias in used)
         return "".join(self.definitions[alias] for alias in sorted(needed, key=self.aliases.__getitem__))
 
-    def masked(self, span: Span, prefixes: list[int]) -> str:
-        bounds = [span.start, *prefixes, span.end]
-        return PREFIX.join(self.draft.text[start:end] for start, end in zip(bounds, bounds[1:], strict=False))
+    def repaired(self, span: Span, edits: list[Edit]) -> str:
+        return Draft(span.of(self.draft.text)).edited(_shifted(edits, -span.start)).text
+
+
+def _shifted(edits: list[Edit], distance: int) -> list[Edit]:
+    return [Edit(edit.start + distance, edit.end + distance, edit.text) for edit in edits]
 
 
 def mask_memref_parts(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
@@ -164,13 +114,14 @@ def mask_memref_parts(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
             if is_rejected(definition := scan.resolve(draft, element), "memref<{}>"):
                 elements.add(definition.of(text))
             if others and is_rejected(definition := scan.resolve(draft, others[-1]), "memref<i8, {}>"):
-                yield Edit(*others[-1], _quoted(definition.of(text)))
+                yield Edit(*others[-1], quoted(definition.of(text)))
     # Values of such a type are loaded and stored, so it must change everywhere.
     for element_type in elements:
         for found in re.finditer(rf"{re.escape(element_type)}(?![\w$.<])", text):
             if code[found.start()] == "!":
-                yield Edit(*found.span(), f"memref<i8, {_quoted(element_type)}>")
+                yield Edit(*found.span(), f"memref<i8, {quoted(element_type)}>")
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
+    """`text` as a string attribute."""
     return '"' + PREFIX + " ".join(text.split()).replace("\\", "\\\\").replace('"', "\\22") + '"'

@@ -8,33 +8,42 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from copyelim.errors import CopyelimError
 from copyelim.options import Options
-from copyelim.source import masks
+from copyelim.source import masks, opaque
 from copyelim.source.bindings import Bindings, load_bindings
 from copyelim.source.bulk import Bulk
+from copyelim.source.chunks import starts_with_banner
 from copyelim.source.draft import Draft, Edit
 from copyelim.source.limits import check_limits
 from copyelim.source.locations import Locations
+from copyelim.source.repairs import repairs
 from copyelim.source.scan import Malformed
 from copyelim.source.spellings import respellings
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _POSITION = re.compile(r'"-":(\d+):(\d+)')
 _WORD = re.compile(r'"?([\w$.]*)')
-_OP_NAME = re.compile(r"(?:custom op |^)'([\w$.]+)'")
+_OP_ON_LINE = re.compile(r'[ \t]*(?:%[^=\n]*=\s*)?"?(\w+\.[\w$.]+)')
 _MISSING_OP = re.compile(r"Dialect `\w+' not found for custom op|custom op '[^']*' is unknown")
 _DISPATCH_TYPES = ("!flow.dispatch.tensor", "!iree_tensor_ext.dispatch.tensor")
-_MASKS = (masks.mask_structured_ops, masks.mask_generic_ops, masks.mask_attributes, masks.mask_memref_parts)
+_MASKS = (opaque.mask_generic_ops, opaque.mask_structured_ops, masks.mask_attributes, masks.mask_memref_parts)
 _WAY_OUT = (
     "print the file with --mlir-print-op-generic, or pass --opt-tool with the path of your compiler's *-opt program"
 )
+_MAX_REPAIRS = 100
+_MAX_MESSAGE = 1000
+
+
+class _Failure(NamedTuple):
+    line: int
+    column: int
+    message: str
 
 
 @dataclass
@@ -52,8 +61,8 @@ class Parsed:
     locations: Locations
 
     def offset(self, line: int, column: int) -> int:
-        """The index into `text` of the token that the parser located at this line and column."""
-        return self.draft.original_index(self._line_starts[line - 1] + column - 1) if line else 0
+        """The index into `text` of the token that the parser located here, or -1 for an op that it lacks."""
+        return self.draft.original_index(self.draft.index(line, column))
 
     def origin(self, start: int, end: int) -> str | None:
         """The `loc(...)` that the user wrote at the end of the op in `text[start:end]`."""
@@ -64,10 +73,6 @@ class Parsed:
         printed = self.bulk.restore(printed)
         printed = masks.unmask(printed)
         return printed.replace(*self._dispatch_types) if ".dispatch.tensor<" in printed else printed
-
-    @functools.cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *itertools.accumulate(len(line) + 1 for line in self.draft.text.split("\n"))]
 
     @functools.cached_property
     def _dispatch_types(self) -> tuple[str, str]:
@@ -84,17 +89,41 @@ def read(text: str, name: str, options: Options, first_line: int = 1) -> Parsed:
     draft = draft.edited(_escapes(draft.text))
     locations = Locations(draft)
     draft = draft.edited(locations.removals())
-    draft = draft.edited(respellings(draft, bindings))
     parsed = Parsed(text, name, first_line, None, bindings, draft, bulk, locations)
-    failure = _parse(parsed)
+    if options.opt_tool:
+        _convert(parsed, options.opt_tool)
+    _edit(parsed, respellings(parsed.draft, bindings))
+    failure = _parse(parsed, complete=False)
     if failure:  # Finding what to mask is slow, and most files need none.
         for mask in _MASKS:
-            with contextlib.suppress(Malformed):
-                parsed.draft = parsed.draft.edited(mask(parsed.draft, bindings))
-        failure = _parse(parsed) if parsed.draft is not draft else failure
+            _edit(parsed, mask(parsed.draft, bindings))
+        failure = _parse(parsed)
+    is_dump = starts_with_banner(text)
+    for _ in range(_MAX_REPAIRS):
+        if not failure or not _edit(parsed, repairs(parsed.draft, failure.message, is_dump)):
+            break
+        failure = _parse(parsed)
     if failure:
-        raise CopyelimError(_explain(parsed, failure))
+        raise CopyelimError(_explain(parsed, failure, bool(options.opt_tool)))
     return parsed
+
+
+def _convert(parsed: Parsed, tool: str) -> None:
+    from copyelim.source import opt_tool  # Spares every other run the import of subprocess.
+
+    try:
+        parsed.draft = opt_tool.to_generic(parsed.draft, tool)
+    except opt_tool.Rejected as error:
+        raise CopyelimError(f"{_place(parsed, parsed.offset(error.line, error.column))}: {error}") from None
+
+
+def _edit(parsed: Parsed, edits: Iterator[Edit]) -> bool:
+    """Apply the edits up to the first malformed op, and tell whether there were any."""
+    found: list[Edit] = []
+    with contextlib.suppress(Malformed):
+        found.extend(edits)
+    parsed.draft = parsed.draft.edited(found)
+    return bool(found)
 
 
 def _escapes(text: str) -> Iterator[Edit]:
@@ -103,25 +132,36 @@ def _escapes(text: str) -> Iterator[Edit]:
         yield Edit(*found.span(), "".join(f"\\{byte:02X}" for byte in found[0].encode(errors="surrogateescape")))
 
 
-def _parse(parsed: Parsed) -> list[tuple[str, str]]:
-    """Set `parsed.module`, or give the location and message of each error."""
+def _parse(parsed: Parsed, complete: bool = True) -> _Failure | None:
+    """Set `parsed.module`, or give the first error."""
     ir = parsed.bindings.ir
     try:
-        parsed.module = ir.Module.parse(parsed.draft.text, parsed.bindings.context())
+        parsed.module = ir.Module.parse(parsed.draft.text, parsed.bindings.context(complete=complete))
     except ir.MLIRError as error:
-        return [(str(found.location), found.message) for found in error.error_diagnostics] or [("", str(error))]
-    return []
+        first = next(iter(error.error_diagnostics), None)
+        position = _POSITION.search(str(first.location)) if first else None
+        line, column = map(int, position.groups()) if position else (0, 0)
+        return _Failure(line, column, first.message if first else str(error))
+    return None
 
 
-def _explain(parsed: Parsed, failure: list[tuple[str, str]]) -> str:
-    location, message = failure[0]
-    position = _POSITION.search(location)
-    text = parsed.text
-    index = min(parsed.offset(int(position[1]), int(position[2])), len(text)) if position else 0
+def _place(parsed: Parsed, index: int) -> str:
+    text, index = parsed.text, max(index, 0)
     line, column = parsed.first_line + text.count("\n", 0, index), index - text.rfind("\n", 0, index)
-    place = f"{parsed.name}:{line}:{column}"
-    word = _WORD.match(text, index)
-    if _MISSING_OP.match(message) and word:
+    return f"{parsed.name}:{line}:{column}"
+
+
+def _explain(parsed: Parsed, failure: _Failure, converted: bool) -> str:
+    text = parsed.text
+    index = max(0, min(parsed.offset(failure.line, failure.column), len(text)))
+    place, word = _place(parsed, index), _WORD.match(text, index)
+    if _MISSING_OP.match(failure.message) and word:
         return f"{place}: {parsed.bindings.description} does not know the syntax of '{word[1]}'\n  = {_WAY_OUT}"
-    message = masks.unmask(message).strip()
-    return f"{place}: {message}\n  = if your compiler reads this file, {_WAY_OUT}"
+    message = masks.unmask(failure.message).strip()[:_MAX_MESSAGE]
+    op = _OP_ON_LINE.match(text, text.rfind("\n", 0, index) + 1, index + _MAX_MESSAGE)
+    if op and op[1] not in message:
+        message += f" (in '{op[1]}')"
+    way_out = (
+        f"install MLIR bindings nearer to its version than {parsed.bindings.description}" if converted else _WAY_OUT
+    )
+    return f"{place}: {message}\n  = if your compiler reads this file, {way_out}"

@@ -1,18 +1,17 @@
-"""Respellings of ops outside linalg. Each leaves alone an op that is not in the spelling it replaces."""
+"""Respellings of upstream ops outside linalg. Each leaves alone an op that is not in the spelling it replaces."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
 
-from copyelim.source import scan
+from copyelim.source import opaque, scan, sites
 from copyelim.source.draft import Edit
-from copyelim.source.masks import PREFIX
-from copyelim.source.scan import Site, Span
+from copyelim.source.scan import Span
+from copyelim.source.sites import Site
 
 Respell = Callable[[Site], Iterator[Edit]]
 
-_HEAD_MARK = re.compile(r"[:{(\[<}]|%[\w$.-]+\s*=")
 _TYPED_VALUE = re.compile(r"(.*?)\s*:\s*\w+", re.S)
 
 
@@ -34,23 +33,15 @@ def rename_dialect(dialect: str) -> Respell:
     return respell
 
 
-def head_end(site: Site) -> int:
-    """Where the operands of an op in custom syntax end: at its attribute dictionary, or at the colon."""
-    code, index = site.draft.code, site.end
-    while (mark := _HEAD_MARK.search(code, index)) and mark[0] in "([<":
-        index = scan.close(code, mark.start())
-    return mark.start() if mark else index
-
-
 def global_end(site: Site) -> int:
     """Where the type or the initial value of a `memref.global` ends."""
     code = site.draft.code
-    end = scan.type_at(code, scan.expect(code, head_end(site), ":")).end
+    end = scan.type_at(code, scan.expect(code, sites.head_end(site), ":")).end
     value = scan.after(code, end, "=")
     return scan.type_at(code, value).end if value else end
 
 
-def out_of_dictionary(templates: dict[str, str], find: Callable[[Site], int] = head_end) -> Respell:
+def out_of_dictionary(templates: dict[str, str], find: Callable[[Site], int] = sites.head_end) -> Respell:
     """Move inherent attributes from the dictionary to just before it. `{}` in a template is the value."""
 
     def respell(site: Site) -> Iterator[Edit]:
@@ -66,6 +57,41 @@ def out_of_dictionary(templates: dict[str, str], find: Callable[[Site], int] = h
     return respell
 
 
+def into_dictionary(types: dict[str, str]) -> Respell:
+    """Move `key = value` and `key(value)` into the dictionary. `types` holds what follows each key's value there."""
+    clause = re.compile(rf"(?<![\w$.%@-])({'|'.join(types)})\s*(?:=\s*(\w+)|\(\s*(\w+)\s*\))\s*")
+
+    def respell(site: Site) -> Iterator[Edit]:
+        if site.generic:
+            return
+        code = site.draft.code
+        end = global_end(site) if site.name == "memref.global" else sites.head_end(site)
+        found = list(clause.finditer(code, site.end, end))
+        if trailing := clause.match(code, scan.skip(code, end)):
+            found, end = [trailing], trailing.end()
+        if found:
+            moved = ", ".join(f"{one[1]} = {one[2] or one[3]}{types[one[1]]}" for one in found)
+            opened = scan.after(code, end, "{")
+            yield Edit(found[0].start(), opened or end, f"{{{moved}, " if opened else f"{{{moved}}} ")
+
+    return respell
+
+
+def into_properties(*keys: str) -> Respell:
+    """Move inherent attributes from the dictionary to a `<{...}>` just before it."""
+
+    def respell(site: Site) -> Iterator[Edit]:
+        text, code = site.draft.text, site.draft.code
+        for braces in () if site.generic else sites.dictionaries(site):
+            moved, kept = list[str](), list[str]()
+            for key, (entry, _) in scan.entries(code, braces).items():
+                (moved if key in keys else kept).append(entry.of(text))
+            if moved:
+                yield Edit(*braces, f"<{{{', '.join(moved)}}}> {{{', '.join(kept)}}}")
+
+    return respell
+
+
 def _untyped(value: str) -> str:
     typed = _TYPED_VALUE.fullmatch(value)
     return typed[1] if typed else value
@@ -73,9 +99,8 @@ def _untyped(value: str) -> str:
 
 def _signature(site: Site) -> tuple[Span, Span | None]:
     """The types in `: first` or `: first to second`."""
-    code, index = site.draft.code, head_end(site)
-    braces = scan.group(code, index, "{")
-    first = scan.type_at(code, scan.expect(code, braces.end if braces else index, ":"))
+    code = site.draft.code
+    first = scan.type_at(code, sites.colon(site))
     keyword = re.compile(r"\s*to\b").match(code, first.end)
     return first, scan.type_at(code, keyword.end()) if keyword else None
 
@@ -105,40 +130,81 @@ def drop_tensor_type(site: Site) -> Iterator[Edit]:
 def add_alignment_result(site: Site) -> Iterator[Edit]:
     """Give `memref.assume_alignment` its result. Custom syntax needs nothing, since a result may go unnamed."""
     if site.generic:
-        op = scan.generic_op(site)
+        op = sites.generic_op(site)
         if not op.result_types.of(site.draft.code).strip("() "):
             yield Edit(*op.result_types, op.operand_types.of(site.draft.text))
 
 
-def mask_alignment_result(site: Site) -> Iterator[Edit]:
+def hide_alignment_result(site: Site) -> Iterator[Edit]:
     """Hide a `memref.assume_alignment` that has a result from bindings in which it has none."""
-    text, code = site.draft.text, site.draft.code
-    if not code[max(0, site.start - 80) : site.start].rstrip().endswith("="):
-        return
+    if site.draft.code[max(0, site.start - 80) : site.start].rstrip().endswith("="):
+        yield from hide_same_types(site)
+
+
+def hide_same_types(site: Site) -> Iterator[Edit]:
+    """Hide an op whose results have the types of its operands."""
+    return opaque.hide(site, lambda types: (types, types))
+
+
+def splat_as_broadcast(site: Site) -> Iterator[Edit]:
+    yield site.renamed("vector.broadcast")
+    if not site.generic:
+        vector = scan.type_at(site.draft.code, sites.colon(site))
+        yield site.insert(vector.start, f"{_vector_element(site, vector)} to ")
+
+
+def element_as_position(site: Site) -> Iterator[Edit]:
+    """`vector.extractelement` and `insertelement`. Their successors take no position but an `index`."""
     if site.generic:
-        yield site.renamed(PREFIX + site.name)
-    elif found := re.compile(r"\s*(%[^\s,]+)\s*,\s*(\d+)\s*:").match(code, site.end):
-        type_ = scan.type_at(code, found.end())
-        signature = f"({type_.of(text)}) -> {type_.of(text)}"
-        yield Edit(
-            site.start, type_.end, f'"{PREFIX}{site.name}"({found[1]}) {{alignment = {found[2]} : i32}} : {signature}'
-        )
-
-
-def export_count_region(site: Site) -> Iterator[Edit]:
-    """`export ... attributes {...} { ^bb0(args): ... }` became `export ... count(args) -> (...) {...} attributes {...}`."""
-    text, code = site.draft.text, site.draft.code
-    keyword = None if site.generic else re.compile(r"[^{}]*?\blayout\s*(?=\()").match(code, site.end)
-    if not keyword:
         return
-    index = scan.close(code, keyword.end())
-    attributes_at = scan.after(code, index, "attributes")
-    attributes = scan.expect_group(code, attributes_at, "{") if attributes_at else None
-    region = scan.group(code, attributes.end if attributes else index, "{")
-    label = region and re.compile(r"\{\s*\^[\w$.-]+\s*(?=\()").match(code, region.start)
-    if region and label:
-        arguments_end = scan.close(code, label.end())
-        yield Edit(index, label.end(), " count", site.start)
-        yield Edit(arguments_end, scan.expect(code, arguments_end, ":"), " -> (index, index, index) {", site.start)
-        if attributes:
-            yield site.insert(region.end, f" attributes {attributes.of(text)}")
+    code, inserts = site.draft.code, "insert" in site.name
+    colon = sites.colon(site)
+    vector = scan.type_at(code, colon)
+    element = _vector_element(site, vector)
+    typed = re.compile(r":\s*(\w+)\s*(?=\])").search(code, site.end, colon)
+    if typed and typed[1] != "index":
+        whole = vector.of(site.draft.text)
+        types = ([element, whole, typed[1]], [whole]) if inserts else ([whole, typed[1]], [element])
+        yield from opaque.hide(site, lambda _: types)
+        return
+    yield site.renamed(site.name.removesuffix("element"))
+    if typed:
+        yield Edit(*typed.span(), "")
+    yield site.insert(vector.start, f"{element} {'into' if inserts else 'from'} ")
+
+
+def _vector_element(site: Site, vector: Span) -> str:
+    found = re.compile(r"vector\s*<(?:\s*\[?\d+\]?\s*x)*").match(
+        site.draft.code, scan.resolve(site.draft, vector).start
+    )
+    if not found:
+        raise scan.Malformed
+    return scan.type_at(site.draft.code, found.end()).of(site.draft.text)
+
+
+def lists_as_arrays(site: Site) -> Iterator[Edit]:
+    """In generic form, a property `[1, 2]` became `array<i64: 1, 2>`."""
+    code = site.draft.code
+    if site.generic and (properties := sites.generic_op(site).properties):
+        for _, value in scan.entries(code, properties).values():
+            if code.startswith("[", value.start):
+                numbers = value.inside.of(code).strip()
+                yield Edit(*value, f"array<i64: {numbers}>" if numbers else "array<i64>")
+
+
+def add_static_basis(site: Site) -> Iterator[Edit]:
+    """In generic form, `affine.delinearize_index` came to mark its dynamic sizes."""
+    if site.generic and not (op := sites.generic_op(site)).properties:
+        dynamic = ", ".join([str(-(2**63))] * (site.draft.code.count("%", *op.operands) - 1))
+        yield site.insert(op.operands.end, f" <{{static_basis = array<i64: {dynamic}>}}>")
+
+
+def substitute(pattern: str, replacement: str) -> Respell:
+    """Replace what directly follows the op's name, if it matches."""
+
+    def respell(site: Site) -> Iterator[Edit]:
+        if found := re.compile(pattern).match(site.draft.code, site.end):
+            written = re.compile(pattern).match(site.draft.text, site.end) or found
+            yield Edit(*found.span(), written.expand(replacement), site.start)
+
+    return respell

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from copyelim.source import scan
+from copyelim.source import scan, sites
 from copyelim.source.draft import Edit
-from copyelim.source.scan import Malformed, Site, Span
+from copyelim.source.scan import Malformed, Span
+from copyelim.source.sites import Site
 
 # For each function: its op on floats, integers, complex numbers and booleans.
 _SCALAR_OPS: dict[str, tuple[str, ...]] = {
@@ -23,7 +24,7 @@ _SCALAR_OPS: dict[str, tuple[str, ...]] = {
     "max_unsigned": ("arith.maximumf", "arith.maxui"),
     "min_unsigned": ("arith.minimumf", "arith.minui"),
     "powf": ("math.powf",),
-    "abs": ("math.absf",),
+    "abs": ("math.absf", "math.absi"),
     "negf": ("arith.negf",),
     "square": ("arith.mulf", "arith.muli"),
     "reciprocal": ("arith.divf",),
@@ -52,19 +53,20 @@ def elementwise_as_generic(site: Site) -> Iterator[Edit]:
     maps = scan.group(code, keyword.end(), "[") if keyword else None
     index = maps.end if maps else index
     leading = scan.group(code, index, "{")
-    ins = scan.operands(code, leading.end if leading else index, "ins")
-    outs = scan.operands(code, ins.span.end, "outs")
+    ins = sites.operands(code, leading.end if leading else index, "ins")
+    outs = sites.operands(code, ins.span.end, "outs")
     trailing = scan.group(code, outs.span.end, "{")
     if not ins.types or len(outs.types) != 1:
         return
-    attributes = {key: spans for braces in (leading, trailing) if braces for key, spans in _entries(site, braces)}
+    attributes = dict(entry for braces in (leading, trailing) if braces for entry in scan.entries(code, braces).items())
     function = (kind[1] or kind[2]) if kind else site.name.removeprefix("linalg.")
     if function.startswith("elemwise_"):
         named = _FUNCTION.search(attributes["fun"][1].of(code)) if "fun" in attributes else None
         function = named[1] if named else "exp" if function == "elemwise_unary" else "add"
     unsigned = "cast" in attributes and "cast_unsigned" in attributes["cast"][1].of(code)
     types = ins.types + outs.types
-    body = _body(function, [scan.shape(draft, type_)[1] for type_ in types], "elemwise_" in site.name, unsigned)
+    converts = "elemwise_" in site.name or function == "fill"
+    body = _body(function, [scan.shape(draft, type_)[1] for type_ in types], converts, unsigned)
     others = ", ".join(entry.of(draft.text) for key, (entry, _) in attributes.items() if key not in ("fun", "cast"))
     rank, identities = _identity_maps(site, types)
     loops = ", ".join(['"parallel"'] * rank)
@@ -73,13 +75,49 @@ def elementwise_as_generic(site: Site) -> Iterator[Edit]:
     yield Edit(outs.span.end, (trailing or outs.span).end, f" attrs = {{{others}}} {body}", site.start)
 
 
-def _entries(site: Site, braces: Span) -> Iterator[tuple[str, tuple[Span, Span]]]:
-    yield from scan.entries(site.draft.code, braces).items()
+def converting_fill_as_generic(site: Site) -> Iterator[Edit]:
+    """A `linalg.fill` whose value is not of the element type."""
+    code = site.draft.code
+    if site.generic:
+        types = scan.items(code, sites.generic_op(site).operand_types.inside)
+    else:
+        braces = scan.group(code, site.end, "{")
+        ins = sites.operands(code, braces.end if braces else site.end, "ins")
+        types = ins.types + sites.operands(code, ins.span.end, "outs").types
+    elements = {scan.shape(site.draft, type_)[1] for type_ in types}
+    if len(elements) == 2 and all(_is_integer(element) or _FLOAT.fullmatch(element) for element in elements):
+        yield from elementwise_as_generic(site)
+
+
+def transposed_matmul_as_maps(site: Site) -> Iterator[Edit]:
+    """`linalg.matmul_transpose_a` and its kin became plain matmuls with indexing maps."""
+    batch = "b, " if "batch" in site.name else ""
+    results = ("k, m", "k, n", "m, n") if site.name.endswith("a") else ("m, k", "n, k", "m, n")
+    maps = ", ".join(f"affine_map<({batch}m, n, k) -> ({batch}{result})>" for result in results)
+    yield site.renamed(site.name[: -len("_transpose_a")])
+    if not site.generic:
+        yield site.insert(site.end, f" indexing_maps = [{maps}] ")
+    elif properties := sites.generic_op(site).properties:
+        yield site.insert(properties.start + 1, f"indexing_maps = [{maps}], ")
+
+
+def maps_before_operands(site: Site) -> Iterator[Edit]:
+    """The `indexing_maps` of a matmul first came last."""
+    code = site.draft.code
+    braces = scan.group(code, site.end, "{")
+    ins = sites.operands(code, braces.end if braces else site.end, "ins")
+    index = sites.operands(code, ins.span.end, "outs").span.end
+    if arrow := scan.after(code, index, "->"):
+        index = (scan.group(code, arrow, "(") or scan.type_at(code, arrow)).end
+    if ins.values and (keyword := _MAPS.match(code, index)):
+        end = scan.close(code, keyword.end())
+        yield site.insert(site.end, site.draft.text[index:end] + " ")
+        yield Edit(index, end, "")
 
 
 def _rename_to_generic(site: Site) -> Iterator[Edit]:
     """In generic form the body is already written out."""
-    draft, op = site.draft, scan.generic_op(site)
+    draft, op = site.draft, sites.generic_op(site)
     if not op.properties:
         return
     properties = scan.entries(draft.code, op.properties)
@@ -98,7 +136,8 @@ def _identity_maps(site: Site, types: list[Span]) -> tuple[int, str]:
     if not ranks:
         raise Malformed
     dimensions = ", ".join(f"d{index}" for index in range(ranks[-1]))
-    return ranks[-1], f"[{', '.join(f'affine_map<({dimensions}) -> ({dimensions if r else str()})>' for r in ranks)}]"
+    maps = (f"affine_map<({dimensions}) -> ({dimensions if rank else ''})>" for rank in ranks)
+    return ranks[-1], f"[{', '.join(maps)}]"
 
 
 def _body(function: str, elements: list[str], converts: bool, unsigned: bool) -> str:
@@ -111,6 +150,8 @@ def _body(function: str, elements: list[str], converts: bool, unsigned: bool) ->
                 f"{values[index]}.cast = {_cast(type_, result, unsigned)} {values[index]} : {type_} to {result}"
             )
             values[index] += ".cast"
+    if function == "fill":
+        return f"{{ {' '.join(lines)} linalg.yield {values[0]} : {result} }}"
     if function == "square":
         values *= 2
     elif function == "reciprocal":
@@ -165,7 +206,7 @@ def _map_parts(site: Site) -> tuple[Span, int, int, Span] | None:
     """The body's argument list and its length, the number of inputs, and the output's type. None in short form."""
     code = site.draft.code
     if site.generic:
-        op = scan.generic_op(site)
+        op = sites.generic_op(site)
         types = scan.items(code, op.operand_types.inside)
         if not op.regions or not types:
             return None
@@ -174,8 +215,8 @@ def _map_parts(site: Site) -> tuple[Span, int, int, Span] | None:
         arguments = scan.group(code, label.end(), "(") if label else Span(body, body)
         inputs, output = len(types) - 1, types[-1]
     else:
-        ins = scan.operands(code, site.end, "ins")
-        outs = scan.operands(code, ins.span.end, "outs")
+        ins = sites.operands(code, site.end, "ins")
+        outs = sites.operands(code, ins.span.end, "outs")
         if not outs.types:
             return None
         attributes = scan.group(code, outs.span.end, "{")

@@ -1,14 +1,12 @@
-"""Just enough of MLIR's grammar to find the parts of an op in `Draft.code`."""
+"""Just enough of MLIR's grammar to find brackets, lists, types and aliases in `Draft.code`."""
 
 from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from copyelim.source.draft import Draft, Edit
+from copyelim.source.draft import Draft
 
 _PAIRS = {"(": re.compile(r"[()]"), "[": re.compile(r"[\[\]]"), "{": re.compile(r"[{}]")}
 _ANGLES = re.compile(r"->|[<>(\[{]")
@@ -19,6 +17,7 @@ _ALIAS_DEFINITION = re.compile(r"[#!](?<![\w>\])\"][#!])[A-Za-z_][\w$-]*(?=\s*=)
 _VALUE_TOKEN = re.compile(r'\s*(?:"[^"]*"|[-+]?[#!@]?[\w$.]*(?:(?<=\d[eE])[-+]\d+)?)')
 _VALUE_GOES_ON = re.compile(r"\s*(?:::|:|->)")
 _SHAPED = re.compile(r"(?:memref|tensor)\s*<((?:\s*(?:\d+|\?)\s*x)*)")
+VALUE_USE = re.compile(r"%[\w$.-]+(?:#\d+)?")
 ALIAS_USE = re.compile(r"[#!][A-Za-z_][\w$-]*(?![\w$.<-])")
 
 
@@ -169,79 +168,3 @@ def shape(draft: Draft, span: Span) -> tuple[str | None, str]:
     if not found:
         return None, span.of(draft.text)
     return found[1], resolve(draft, type_at(draft.code, found.end())).of(draft.text)
-
-
-@dataclass(frozen=True)
-class Site:
-    """One occurrence of an op's name. In generic form, the span includes the quotes."""
-
-    draft: Draft
-    name: str
-    start: int
-    end: int
-    generic: bool
-
-    def renamed(self, name: str) -> Edit:
-        return Edit(self.start, self.end, f'"{name}"' if self.generic else name)
-
-    def insert(self, index: int, text: str) -> Edit:
-        """Invented text, which stands for the op's name."""
-        return Edit(index, index, text, self.start)
-
-
-def sites(draft: Draft, name: str) -> Iterator[Site]:
-    """Each place where the op, type or attribute `name` is written."""
-    code, word = draft.code, re.escape(name)
-    alone = "" if name[0] in "#!" else rf"(?<![\w$.%@^#!]{word})"
-    for found in re.finditer(rf"{word}{alone}(?![\w$.])", code):
-        start, end = found.span()
-        if code[start - 1 : start] != '"':
-            yield Site(draft, name, start, end, False)
-        elif after(code, end + 1, "("):
-            yield Site(draft, name, start - 1, end + 1, True)
-
-
-class Operands(NamedTuple):
-    """An `ins(...)` or `outs(...)` clause."""
-
-    values: list[Span]
-    types: list[Span]
-    span: Span
-
-
-def operands(code: str, index: int, keyword: str) -> Operands:
-    """The clause that comes next; an empty one if it is left out."""
-    opened = after(code, index, keyword)
-    parentheses = group(code, opened, "(") if opened else None
-    if not parentheses:
-        return Operands([], [], Span(index, index))
-    start, end = parentheses.inside
-    colon = code.find(":", start, end)
-    values, types = (items(code, Span(start, colon)), items(code, Span(colon + 1, end))) if colon >= 0 else ([], [])
-    if len(values) != len(types) or (colon < 0 and code[start:end].strip()):
-        raise Malformed
-    return Operands(values, types, Span(opened - len(keyword), parentheses.end))
-
-
-class GenericOp(NamedTuple):
-    """The parts of an op in generic form."""
-
-    operands: Span
-    properties: Span | None
-    """The dictionary inside `<...>`."""
-    regions: Span | None
-    attributes: Span | None
-    operand_types: Span
-    result_types: Span
-
-
-def generic_op(site: Site) -> GenericOp:
-    code = site.draft.code
-    uses = expect_group(code, site.end, "(")
-    angles = group(code, uses.end, "<")
-    regions = group(code, (angles or uses).end, "(")
-    attributes = group(code, (regions or angles or uses).end, "{")
-    types = expect_group(code, expect(code, (attributes or regions or angles or uses).end, ":"), "(")
-    arrow = expect(code, types.end, "->")
-    results = group(code, arrow, "(") or type_at(code, arrow)
-    return GenericOp(uses, angles and group(code, angles.start + 1, "{"), regions, attributes, types, results)
