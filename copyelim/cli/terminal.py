@@ -55,7 +55,10 @@ def write(content: str | bytes, path: str | None = None) -> None:
         content = content if encoding.lower().startswith("utf") else content.replace("█", "#")
         content = content.encode(encoding, "backslashreplace")
     try:
-        sys.stdout.buffer.write(content)
+        # Under PYTHONUNBUFFERED one write may take only a part.
+        rest = memoryview(content)
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
     except OSError as failure:
         # Python would try the buffered rest again at exit, and print a traceback.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from copyelim.errors import CopyelimError
-from copyelim.results import Amount
+from copyelim.results import Amount, Finding
 
 _BINARY = ("B", "KiB", "MiB", "GiB", "TiB")
 _UNITS = {"": 1, "b": 1} | {
@@ -30,9 +30,10 @@ class Traffic:
     """What those move when each run-time value is 1."""
 
     @classmethod
-    def of(cls, amounts: Iterable[Amount]) -> Traffic:
+    def of(cls, findings: Iterable[Finding]) -> Traffic:
+        """For disjoint arguments, with which the fallback of a guard does not run."""
         known = dynamic_copies = dynamic_factor = 0
-        for amount in amounts:
+        for amount in (finding.moved for finding in findings if finding.rule != "fallback"):
             if amount.symbols and amount.factor:
                 dynamic_copies += 1
                 dynamic_factor += amount.factor

@@ -43,19 +43,23 @@ def choose_rules(select: Iterable[str] | None = None, ignore: Iterable[str] = ()
     if select is None and not ignored:
         return None
     selected = {ALL} if select is None else set(select)
+    from copyelim.passes import RULES
+
     check_rules(sorted((selected | ignored) - {ALL}))
     # A rule that is named outranks `all` on the other side.
-    return tuple(name for name in rules() if name not in ignored and (name in selected or ALL in selected - ignored))
+    return tuple(name for name in RULES if name not in ignored and (name in selected or ALL in selected - ignored))
 
 
 def check_rules(names: Iterable[str]) -> None:
     """Refuse a name that is no rule's."""
+    from copyelim.passes import RULES
+
     for name in names:
-        if name in rules():
+        if name in RULES:
             continue
         if name in reasons():
             raise CopyelimError(f"{name!r} is a reason for keeping a copy, and never fails the lint; it is not a rule")
-        raise CopyelimError(f"unknown rule {name!r}{suggestion(name, rules())}")
+        raise CopyelimError(f"unknown rule {name!r}{suggestion(name, RULES)}")
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

@@ -59,17 +59,20 @@ def description(report: Report, finding: Finding) -> str:
 
 def diagnostic(report: Report, finding: Finding, paint: Paint, extra: Iterable[tuple[str, str]] = ()) -> str:
     """The heading, the underlined copy, the ops of its witness in the order of the text, and the notes."""
-    marks = [(finding.line, finding.column, "^", finding.status.value, "the copy" if finding.witness else "", "")]
-    marks += [
-        (step.line, step.column, "-", "gutter", ROLES.get(step.role, step.role), step.text) for step in finding.witness
-    ]
-    marks.sort(key=lambda mark: mark[:2])
-    width = len(str(marks[-1][0]))
+    copy = finding.line, finding.column
+    labels = {copy: ["the copy"] if finding.witness else []}
+    for step in finding.witness:
+        labels.setdefault((step.line, step.column), []).append(ROLES.get(step.role, step.role))
+    lines = {step.line: report.lines.get(step.line, step.text) for step in finding.witness}
+    lines[finding.line] = report.lines.get(finding.line, "")
+    width = len(str(max(lines)))
     bar = paint("gutter", " " * width + " |")
     out = [heading(report.name, finding, paint), bar]
     previous = None
-    for line, column, stroke, colour, label, fallback in marks:
-        source, indent, length = _excerpt(report.lines.get(line, fallback), column)
+    for line, column in sorted(labels):
+        stroke, colour = ("^", finding.status.value) if (line, column) == copy else ("-", "gutter")
+        label = "; ".join(labels[line, column])
+        source, indent, length = _excerpt(lines[line], column)
         if previous and line > previous[0] + 1:
             out.append(paint("gutter", " " * width + " :"))
         if previous != (line, source):

@@ -70,8 +70,8 @@ def trace(sections: Sequence[Section]) -> History:
     for run in _runs(sections):
         previous = {name: latest.get(name, []) for name in run.functions}
         latest |= run.functions
-        moved = [finding.moved for findings in latest.values() for finding in findings]
-        stage = Stage(run.pass_name, run.line, len(moved), Traffic.of(moved))
+        copies = [finding for findings in latest.values() for finding in findings]
+        stage = Stage(run.pass_name, run.line, len(copies), Traffic.of(copies))
         stages.append(stage)
         for name, findings in run.functions.items():
             ancestors = _ancestors(previous[name], findings)

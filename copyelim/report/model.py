@@ -141,8 +141,8 @@ def summarize(reports: Sequence[Report]) -> Summary:
         copies_after=len(findings) - counts[Status.REMOVABLE],
         fills=sum(finding.becomes_fill and finding.status is Status.REMOVABLE for finding in rewritten),
         guards=len(rewritten) - counts[Status.REMOVABLE],
-        bytes_before=Traffic.of(finding.moved for finding in findings),
-        bytes_after=Traffic.of(finding.moved for finding in kept),
+        bytes_before=Traffic.of(findings),
+        bytes_after=Traffic.of(kept),
         before=_add([section.before for section in sections]) if exact else None,
         after=_add([section.after for section in sections]) if exact else None,
     )

@@ -38,7 +38,7 @@ _EDGES = {
     "flow": 'style=dotted, color="#666666", arrowhead=empty',
     "read": 'color="#2b6cb0"',
     "write": 'color="#c53030", penwidth=1.6',
-    "free": 'color="#999999", arrowhead=tee',
+    "free": 'color="#999999", arrowhead=none',
 }
 
 
@@ -97,7 +97,14 @@ def to_dot(graph: Graph) -> str:
             nodes = [f"subgraph cluster_{index} {{", *(f"  {line}" for line in (title, *nodes)), "}"]
         lines += nodes
     edges = dict.fromkeys((ids[tail], ids[head], data["kind"]) for tail, head, data in graph.edges(data=True))
-    lines += [f"{tail} -> {head} [{_EDGES.get(kind, '')}]" for tail, head, kind in edges]
+    for tail, head, kind in edges:
+        # An update is one arrow with two heads, and a free hangs below its buffer, so that data flows downwards.
+        if kind == "write" and (head, tail, "read") in edges:
+            lines.append(f"{tail} -> {head} [{_EDGES[kind]}, dir=both]")
+        elif kind == "free":
+            lines.append(f"{head} -> {tail} [{_EDGES[kind]}]")
+        elif kind != "read" or (head, tail, "write") not in edges:
+            lines.append(f"{tail} -> {head} [{_EDGES[kind]}]")
     return "digraph copyelim {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
 

@@ -53,11 +53,11 @@ def closing(page: Page, *, brief: bool) -> list[str]:
     if page.errors:
         lines.append(paint("error", f"{counted(len(page.errors), 'file')} could not be analyzed."))
     hidden = len(lint.entries) - len(page.shown)
-    more = f" --all shows the {'other' if page.shown else 'kept'} {summary.copies(hidden)}." if hidden else ""
+    more = f" --all shows the {counted(hidden, 'copy that passes', 'copies that pass')}." if hidden else ""
     if failing:
         lines.append(paint("error", f"{counted(failing, 'copy fails', 'copies fail')} the lint.") + more)
     elif lint.entries and not lint.over_budget and not page.errors:
-        lines.append(paint("good", "The lint passes.") + more)
+        lines.append(paint("good", "The lint passes.") + " --all shows every copy." * bool(hidden))
     return lines
 
 
