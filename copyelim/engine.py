@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import re
 import sys
 from collections.abc import Iterator
 
@@ -21,6 +22,7 @@ from copyelim.source.reader import read
 from copyelim.source.spans import Spans
 
 _STACK_FRAMES = 10_000
+_TENSOR = re.compile(r"tensor\s*<")
 
 
 def process(
@@ -30,9 +32,20 @@ def process(
     with _room_to_work():
         parsed = read(text, name, options, first_line)
         module, spans, journal = load(parsed.module), Spans(parsed), Journal()
+        if options.bufferize and _TENSOR.search(text):
+            from copyelim.tensor.bufferize import bufferize
+
+            module, spans = bufferize(module, spans, options)
+            text = spans.text if write else text
         buffers = BufferPass(module, spans, journal, options)
         before = buffers.totals()
-        findings = sorted(buffers.run(), key=lambda finding: (finding.line, finding.column))
+        if _TENSOR.search(text) and not options.bufferize:
+            from copyelim.tensor.mixed import run_with_tensors
+
+            findings = run_with_tensors(module, spans, buffers)
+        else:
+            findings = buffers.run()
+        findings.sort(key=lambda finding: (finding.line, finding.column))
         if write and journal:
             text = patch(spans, journal)
             check(text, module, journal, name, options)

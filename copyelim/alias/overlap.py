@@ -73,9 +73,9 @@ def overlap(first: Region, second: Region, scope: Block, across: Op | None = Non
     counters = _counters(across) if across else None
     if not counters and same_region(first, second):
         return True
-    if not (first.exact and second.exact) and (left := addresses(first)) and (right := addresses(second)):
-        if _is_below(left[1] - 1, right[0], scope) or _is_below(right[1] - 1, left[0], scope):
-            return False
+    left, right = (None, None) if first.exact and second.exact else (addresses(first), addresses(second))
+    if left and right and (_is_below(left[1] - 1, right[0], scope) or _is_below(right[1] - 1, left[0], scope)):
+        return False
     ordered = ordered and across is not None and not control(across).parallel
     return polyhedra.intersect(first, second, scope, counters or (), ordered)
 

@@ -18,6 +18,7 @@ from copyelim.ops import ModelTable, func
 from copyelim.ops.registry import Model
 
 _MAX_ARGUMENT_PAIRS = 4096
+_SYMBOL = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)')
 
 
 class Program:
@@ -51,15 +52,19 @@ class Program:
             for function in self.functions:  # Only recursion is possible, and a missing summary already means that.
                 self.call_sites[function] = []
             return
-        for member, op in ((member, op) for member in members for op in member.walk()):
-            for name in re.findall(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)', op.raw) if "@" in op.raw else ():
-                target = self.symbols.get(name.strip('"'))
-                if target in self._calls and target:
-                    if func.callee_name(op) and member in self._calls:
-                        self._calls.add_edge(member, target)
-                        self.call_sites.setdefault(target, []).append((member, op))
-                    else:
-                        self._address_taken.add(target)
+        for member in members:
+            for op in member.walk():
+                for name in _SYMBOL.findall(op.raw) if "@" in op.raw else ():
+                    self._refer(member, op, self.symbols.get(name.strip('"')))
+
+    def _refer(self, member: Op, op: Op, target: Op | None) -> None:
+        if not target or target not in self._calls:
+            return
+        if member in self._calls and func.callee_name(op) == func.symbol_name(target):
+            self._calls.add_edge(member, target)
+            self.call_sites.setdefault(target, []).append((member, op))
+        else:
+            self._address_taken.add(target)
 
     def build(self) -> None:
         for op in (op for function in self.builders for op in function.walk()):

@@ -6,6 +6,7 @@ own coordinates says which elements are involved at all, and stays simple when t
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -128,7 +129,7 @@ def collapse(source: Region, groups: Sequence[Sequence[int]]) -> Region:
 def can_collapse(source: Region, groups: Sequence[Sequence[int]]) -> bool:
     for group in groups:
         long = [dim for dim in group if source.sizes[dim] != 1]
-        for outer, inner in zip(long, long[1:], strict=False):
+        for outer, inner in itertools.pairwise(long):
             if source.strides[outer] != source.strides[inner] * source.sizes[inner]:
                 return False
     return True

@@ -8,7 +8,7 @@ from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.graph import Graph
 from copyelim.alias.liveness import reader_after
 from copyelim.alias.overlap import Proof
-from copyelim.alias.region import same_region
+from copyelim.alias.region import Region, same_region
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _is_dead_on_entry(graph: Graph, buffer: Buffer) -> bool:
 
 def _results(graph: Graph) -> dict[int, Result]:
     views: dict[int, list[Buffer]] = {}
-    regions = {}
+    regions: dict[int, list[Region]] = {}
     for op in graph.returns:
         for index, value in enumerate(op.operands):
             if value.view:

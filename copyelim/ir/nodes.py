@@ -13,8 +13,8 @@ from copyelim.ir.syntax import integers, parse_attributes
 
 if TYPE_CHECKING:
     from copyelim.alias.access import Access
+    from copyelim.alias.buffer import View
     from copyelim.alias.expr import Expr
-    from copyelim.alias.view import View
 
 Position = int | Fraction
 GAP = 1 << 40

@@ -103,18 +103,20 @@ def accepts(op: Op) -> Accepts:
     return Accepts.NOTHING if "alignment" in op.raw else Accepts.ANY_LAYOUT
 
 
-@register(MODELS, "memref.load")
 def load(op: Op, builder: Builder, narrow: Narrow = _indexed) -> None:
     builder.access(op, 0, reads=True, accepts=accepts(op), narrow=narrow)
     if is_memref(op.result.type):
         builder.define(op.result, Origin.UNKNOWN)
 
 
-@register(MODELS, "memref.store")
 def store(op: Op, builder: Builder, narrow: Narrow = _indexed, covers: bool = True) -> None:
     builder.access(op, 1, writes=True, covers=covers, accepts=accepts(op), narrow=narrow)
     if is_memref(op.operands[0].type):
         builder.capture(op, op.operands[0])
+
+
+MODELS["memref.load"] = load
+MODELS["memref.store"] = store
 
 
 @register(MODELS, "memref.atomic_rmw", "memref.generic_atomic_rmw")

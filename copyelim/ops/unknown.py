@@ -102,5 +102,6 @@ def _declared(effects: OpEffects, op: Op, builder: Builder) -> None:
         if is_memref(op.results[result].type) and is_memref(op.operands[operand].type):
             builder.choice(op.results[result], [op.operands[o] for r, o in effects.views if r == result])
     if any(result.view and result.view.root.origin is Origin.UNKNOWN for result in op.results):
-        for operand in filter(lambda value: is_memref(value.type), op.operands):
-            builder.capture(op, operand)
+        for value in op.operands:
+            if is_memref(value.type):
+                builder.capture(op, value)

@@ -6,6 +6,8 @@ import importlib
 from dataclasses import dataclass
 from types import ModuleType
 
+from copyelim.tensor.reasons import REASONS as TENSOR_REASONS
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -32,7 +34,11 @@ BUFFER_RULES = _rules(
     "self-copy dead-copy same-contents copy-of-fill round-trip forward-source forward-destination",
 )
 """In the order in which they are tried on a copy."""
-RULES = {**BUFFER_RULES}
+TENSOR_RULES = _rules(
+    "copyelim.tensor.rules", "drop-materialization fold-slices thread-destination produce-into-slice own-fill"
+)
+"""Always tried in this order: a fill gets a buffer of its own only if it has found no better place."""
+RULES = {**BUFFER_RULES, **TENSOR_RULES}
 
 REASONS = {
     "clobbered": "With one buffer in place of two, a write would destroy a value that a later op still reads.",
@@ -60,5 +66,6 @@ REASONS = {
     "kept": "A `// copyelim: keep` comment or a `copyelim.keep` attribute protects the copy.",
     "unknown-op": "An op without a model may touch one of the buffers. Declare your own ops' effects in the settings.",
     "limit": "The proof was given up because it grew too large.",
+    **TENSOR_REASONS,
 }
 """Why a copy stays."""

@@ -28,6 +28,10 @@ class BufferPass:
         models = {effects.op: declared(effects) for effects in options.effects}
         mixed = bufferization.mixes_tensors(spans.text)
         self.programs = [Program(table, options.distinct_args, models, mixed) for table in _symbol_tables(module)]
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """Analyse the module as it is now."""
         for program in self.programs:
             program.build()
 

@@ -121,10 +121,11 @@ class Driver:
                 continue
             name, plan = self._judge(builder.graph, copy)  # Other rewrites have been made since it was proved.
             self.ledger.record(copy, name, plan)
-            if isinstance(plan, Plan) and plan.reshapes and (guards or not plan.needs_guard):
-                if taken.isdisjoint(plan.reshapes):
-                    taken.update(plan.reshapes)
-                    chosen.append((builder, plan))
+            if not isinstance(plan, Plan) or (plan.needs_guard and not guards):
+                continue
+            if plan.reshapes and taken.isdisjoint(plan.reshapes):
+                taken.update(plan.reshapes)
+                chosen.append((builder, plan))
         for builder, plan in chosen:
             plan.apply(Editor(self.journal, builder))
         return bool(chosen)

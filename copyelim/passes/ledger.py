@@ -55,7 +55,7 @@ class Ledger:
                 for extent in copy.read.region.sizes:
                     size *= self._amount(extent)
                 name = func.symbol_name(function) or ""
-                self.entries[op] = _Entry(name, source, target, size, self._runs(op.block.parent, function))
+                self.entries[op] = _Entry(name, source, target, size, self.runs(op.block.parent, function))
                 if spans.is_marked_to_keep(op):
                     program.kept.add(op)
 
@@ -87,7 +87,7 @@ class Ledger:
         if isinstance(verdict, Obstacle):
             subjects = zip(_ROLES, verdict.witness or (), strict=False)
             witness = tuple(self._step(role, subject) for role, subject in subjects)
-            hint, warning = (note and self.say(note) for note in (verdict.help, verdict.warning))
+            hint, warning = (self.say(note) if note else None for note in (verdict.help, verdict.warning))
             return Finding(verdict.status, entry.rule, message, *common, witness, hint, warning, origin)
         if verdict.proof and verdict.needs_guard:
             pairs = list(verdict.proof.disjoint.values())
@@ -147,12 +147,12 @@ class Ledger:
         text = f"`{self.op_name(op)}`" if isinstance(subject, Op) else self.name(subject)
         return Step(role, *self.position(op), text)
 
-    def _runs(self, op: Op, function: Op) -> Amount:
+    def runs(self, op: Op, function: Op) -> Amount:
         """How often the regions of `op` run in one call."""
         if op is function:
             return Amount()
         if op not in self._trips:
-            kind, trips = control(op), self._runs(op.block.parent, function)
+            kind, trips = control(op), self.runs(op.block.parent, function)
             counters = kind.counters(op) if kind.counters else None
             for counter in (symbol for expr in counters or () for symbol in symbols(expr)):
                 start, stop, step = counter.args

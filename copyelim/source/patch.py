@@ -202,7 +202,7 @@ class _Patch:
         return [edit for edit in self.pending[low:high] if edit[1] <= stop]
 
     def _render(self, start: int, stop: int, edits: list[_Pending]) -> str:
-        pieces = []
+        pieces: list[str] = []
         for low, high, _, new in edits:
             if low >= start:  # Otherwise it lies in text that has been removed.
                 pieces += self.text[start:low], new if isinstance(new, str) else new()

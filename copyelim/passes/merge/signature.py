@@ -77,13 +77,17 @@ def _retyped(parameter: Value, type_: MemRef) -> dict[Value, MemRef] | None:
             if new:
                 changes[user.result] = new
                 pending.append(user.result)
-            elif not accesses and memref_ops.queried_axis(user) is None:
-                return None
-            elif any(
-                a.accepts is not Accepts.ANY_LAYOUT or cost.loses_unit_stride(a, changes[value]) for a in accesses
-            ):
+            elif not all(_takes(access, changes[value]) for access in accesses) or not (accesses or _asks_size(user)):
                 return None
     return changes
+
+
+def _takes(access: Access, type_: MemRef) -> bool:
+    return access.accepts is Accepts.ANY_LAYOUT and not cost.loses_unit_stride(access, type_)
+
+
+def _asks_size(op: Op) -> bool:
+    return memref_ops.queried_axis(op) is not None
 
 
 def _view_type(op: Op, source: MemRef) -> MemRef | None:
