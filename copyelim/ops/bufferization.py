@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
 
 def mixes_tensors(text: str) -> bool:
-    """Whether a module's text may turn a memref into a tensor, or back."""
-    return "bufferization.to_" in text
+    """Whether a module's text may turn a memref into a tensor, or back, as written or once the tensor rules ran."""
+    return any(
+        op in text for op in ("bufferization.to_", "materialize_in_destination", "_from_buffer", "store_to_buffer")
+    )
 
 
 @register(MODELS, "bufferization.clone")

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op
+from copyelim.passes.buffers import BufferPass
+from copyelim.results import Status
+from copyelim.source.load import load
+from copyelim.source.reader import read
+from copyelim.source.spans import Spans
 from copyelim.tensor.oracle import IDENTITY_LAYOUT, State
 from copyelim.tensor.pipelines import Rejected
+from copyelim.tensor.predict import bufferized
 from copyelim.tensor.work import Module
 
 
@@ -24,4 +31,22 @@ def advice(module: Module, state: State, copiers: Sequence[Op]) -> dict[Op, str]
         outcome = state.under(pipeline) if open_ else Rejected("")
         if not isinstance(outcome, Rejected) and outcome.total < now.total:
             found.update((op, f"{flag} avoids this copy") for op in open_ if not outcome.count(op))
+    if open_ := [op for op in copiers if op not in found]:
+        verdicts = _after_bufferization(module, state)
+        for op in open_:
+            if verdicts.get(op) and verdicts[op] <= {Status.REMOVABLE, Status.GUARDED}:
+                guard = ", behind a guard" if Status.GUARDED in verdicts[op] else ""
+                found[op] = f"only rewriting after bufferization removes this copy{guard}: see --bufferize"
     return found
+
+
+def _after_bufferization(module: Module, state: State) -> dict[Op, set[Status]]:
+    """What the buffer rules make of each op's copies."""
+    native = bufferized(state.draft, state.pipeline, state.context)
+    text = native.operation.get_asm(enable_debug_info=True, use_local_scope=True, assume_verified=True)
+    parsed = read(text, "the bufferized module", module.options)
+    verdicts: dict[Op, set[Status]] = {}
+    for finding in BufferPass(load(parsed.module), Spans(parsed), Journal(), module.options).run():
+        if op := state.draft.op_at(finding.origin or ""):
+            verdicts.setdefault(op, set()).add(finding.status)
+    return verdicts

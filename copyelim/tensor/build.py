@@ -100,18 +100,17 @@ class Builder:
             return self.collapse(tensor, reassociation, source.type)
         return self.expand(tensor, reassociation, source.type, self.sizes(source))
 
-    def materialize(self, tensor: Value, destination: Value, restrict: bool = False) -> Op:
+    def materialize(self, tensor: Value, destination: Value) -> Op:
         if ops.is_tensor(destination):
             template = Template(" {0} in {1} : ({t[0]}, {t[1]}) -> {r[0]}", "materialized")
             return self._add(ops.MATERIALIZE, [tensor, destination], [destination.type], template)
-        flags = ["restrict", "writable"] if restrict else ["writable"]
-        template = Template(f" {{0}} in {' '.join(flags)} {{1}} : ({{t[0]}}, {{t[1]}}) -> ()")
-        return self._add(ops.MATERIALIZE, [tensor, destination], [], template, **dict.fromkeys(flags, ""))
+        template = Template(" {0} in writable {1} : ({t[0]}, {t[1]}) -> ()")
+        return self._add(ops.MATERIALIZE, [tensor, destination], [], template, writable="")
 
     def to_tensor(self, buffer: Value, type_: str) -> Value:
         """The custom syntax of this op changed in LLVM 20, so it is generic unless the text shows which to use."""
         forms = {
-            None: Template("({0}) <{{restrict, writable}}> : ({t[0]}) -> {r[0]}", "target", f'"{ops.TO_TENSOR}"'),
+            None: Template("({0}) <{{restrict, writable}}> : ({t[0]}) -> {r[0]}", "target", name=f'"{ops.TO_TENSOR}"'),
             False: Template(" {0} restrict writable : {t[0]}", "target"),
             True: Template(" {0} restrict writable : {t[0]} to {r[0]}", "target"),
         }
@@ -132,7 +131,7 @@ class Builder:
         syntax = (
             f" {{0}}, offsets = [{offsets}], sizes = [{sizes}], strides = [{strides}] : {{t[0]}}{extent} -> {{r[0]}}"
         )
-        template = Template(syntax, "target", self.work.source.op_name(store).replace(".store", ".load"))
+        template = Template(syntax, "target", name=self.work.source.op_name(store).replace(".store", ".load"))
         attributes = _slice_attributes(part, 1, len(dimensions))
         name = store.name.replace(".store", ".load")
         return self._add(name, store.operands[1:], [tensor.type], template, **attributes).result

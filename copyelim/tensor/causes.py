@@ -32,13 +32,16 @@ class Causes:
         self.source = module.source
         self.state = state
 
-    def copied_operands(self, op: Op) -> list[int]:
-        """Those that are out of place, and whose contents the op needs."""
-        return [
+    def copied_operands(self, op: Op, count: int) -> list[int]:
+        """The operands that are out of place, of an op that makes `count` copies besides those of its nature."""
+        updated = [
             index
-            for index in self._decisions.out_of_place.get(op, ())
-            if not ops.is_blank(op.operands[index]) and not ops.overwrites(op, index)
+            for index, operand in enumerate(op.operands)
+            if ops.is_tensor(operand) and not ops.is_blank(operand) and ops.needs_contents(op, index)
         ]
+        if len(updated) <= count and ops.is_structured(op):  # That settles it without running the analysis.
+            return updated
+        return [index for index in updated if index in self._decisions.out_of_place.get(op, ())]
 
     def of(self, op: Op, index: int, is_inherent: bool) -> Cause:
         source = self.source
@@ -48,11 +51,11 @@ class Causes:
             return Cause(reasons.UNSEEN, f"the producer of {name} never saw this destination", made)
         if op.name == ops.ALLOCATE:
             return Cause(reasons.EXPLICIT, f"the op asks for a copy of {name}")
-        if index in self._decisions.out_of_place.get(op, ()):
+        if ops.is_structured(op) or index in self._decisions.out_of_place.get(op, ()):
             if read_only := self._read_only(op, value):
                 return read_only
-            if conflict := self._conflict(op):
-                return self._clobbered(name, conflict)
+            if conflict := _evident_conflict(op, index) or self._conflict(op):
+                return self._clobbered(conflict)
             return Cause(reasons.CONFLICT, f"{name} cannot be updated in place, since its old value is needed", made)
         if op.name in ("scf.yield", "scf.condition") and op.block.owner.name in ops.LOOPS:
             message = f"{name} is not in the buffer that the iteration received"
@@ -63,7 +66,7 @@ class Causes:
     @functools.cached_property
     def _decisions(self) -> Decisions:
         try:
-            return decisions(self.state.draft, self.state.pipeline, self.state.bindings)
+            return decisions(self.state.draft, self.state.pipeline, self.state.context)
         except Rejected:
             return Decisions({}, ())
 
@@ -86,15 +89,17 @@ class Causes:
                 pending += (user for user, _ in ops.uses(value))
         return None
 
-    def _clobbered(self, name: str, conflict: Conflict) -> Cause:
-        source, (definition, write, read) = self.source, (conflict.definition, conflict.write, conflict.read)
-        first = self._definition(definition) if isinstance(definition, Value) else source.step("definition", definition)
-        later = "in the next iteration" if read.pos < write.pos else "afterwards"
-        reader = "itself still needs" if read is write else f"at {source.where(read)} reads"
-        message = (
-            f"{source.where(write)} would overwrite {name}, which the op {reader} {later if read is not write else ''}"
-        )
-        return Cause(reasons.CONFLICT, message.strip(), (first, source.step("write", write), source.step("read", read)))
+    def _clobbered(self, conflict: Conflict) -> Cause:
+        source, definition, write, read = self.source, conflict.definition, conflict.write, conflict.read
+        if isinstance(definition, Op) and len(definition.results) == 1:
+            definition = definition.result
+        name = source.name(definition) if isinstance(definition, Value) else f"a tensor of {source.where(definition)}"
+        if read is write:
+            reader = "it still has to read"
+        else:
+            reader = f"{source.where(read)} reads {'in the next iteration' if read.pos < write.pos else 'afterwards'}"
+        witness = source.step("definition", definition), source.step("write", write), source.step("read", read)
+        return Cause(reasons.CONFLICT, f"{source.where(write)} would overwrite {name}, which {reader}", witness)
 
     def _read_only(self, op: Op, value: Value) -> Cause | None:
         home = self.module.memory(op).home(value)
@@ -118,4 +123,20 @@ class Causes:
         return Cause(reasons.READ_ONLY, message, (self._definition(home), self.source.step("write", op)), help_)
 
     def _definition(self, value: Value) -> Step:
-        return self.source.step("definition", value.op or value)
+        return self.source.step("definition", value)
+
+
+def _evident_conflict(op: Op, index: int) -> Conflict | None:
+    """The op updates a value that is read below it. One-Shot Bufferize may name a more roundabout conflict."""
+    value = op.operands[index]
+    if op.name in ops.VIEWS or op.name == ops.INSERT:
+        return None
+    later: Op | None = op.next
+    for _ in range(_FARTHEST):
+        if not later:
+            break
+        uses = (at for at, operand in enumerate(later.operands) if operand is value)
+        if later.name != "tensor.dim" and any(not ops.overwrites(later, at) for at in uses):
+            return Conflict(value, op, later)
+        later = later.next
+    return None

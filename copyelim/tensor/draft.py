@@ -11,8 +11,8 @@ from copyelim.ir.syntax import print_attributes, split_list
 from copyelim.tensor import ops
 from copyelim.tensor.units import Unit, is_replayed
 
-_NUMBER = re.compile(r'"op":(\d+):(\d+)')
-_KEPT = ("sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs")
+_NUMBER = re.compile(r'\bop"?:(\d+):(\d+)')
+_KEPT = ("sym_name", "sym_visibility", "arg_attrs", "res_attrs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +40,23 @@ def draft(unit: Unit, updates_outs: Callable[[Op], bool]) -> Draft:
         if not ops.is_function(symbol):
             printer.op(symbol)
         else:
-            attributes = {key: symbol.attrs[key] for key in ("sym_name", "function_type")}
-            printer.add(
-                f'"func.func"() ({{}}) {{{print_attributes(attributes)}, sym_visibility = "private"}} : () -> ()'
-            )
+            attributes = f"sym_name = {symbol.attrs['sym_name']}, function_type = {_signature(symbol)}"
+            printer.add(f'"func.func"() ({{}}) {{{attributes}, sym_visibility = "private"}} : () -> ()')
     for function in unit.functions:
         if unit.is_window:
             printer.window(function, unit)
         else:
             printer.function(function)
-    is_dispatch = any(op.name != ops.MATERIALIZE and ops.is_store(op) for op in printer.ops)
+    is_dispatch = any(map(ops.is_dispatch, printer.ops))
     return Draft("\n".join(printer.lines), printer.ops, is_dispatch)
+
+
+def _signature(function: Op) -> str:
+    """The attribute is dropped when a rule changes an argument's type."""
+    if "function_type" in function.attrs:
+        return function.attrs["function_type"]
+    returns = (block.terminator for block in function.blocks() if block.terminator.name.endswith(".return"))
+    return f"({_types(function.body.args)}) -> ({next((_types(op.operands) for op in returns), '')})"
 
 
 def _types(values: Iterable[Value]) -> str:
@@ -83,6 +89,10 @@ class _Printer:
         if op.results and self.updates_outs(op):
             self._stand_in(op, location)
             return
+        if op.name == ops.FILL and not op.regions:  # The buffer rules leave the body of theirs to the parser.
+            value, target = (f"{names[operand]} : {operand.type}" for operand in op.operands)
+            self.add(f"linalg.fill ins({value}) outs({target}) {location}")
+            return
         name = "func.return" if op.name.endswith(".return") and ops.is_function(op.block.owner) else op.name
         head = f'{names.of(op.results)}{" = " if op.results else ""}"{name}"({names.of(op.operands)})'
         if op.successors:
@@ -106,6 +116,7 @@ class _Printer:
         for block in function.regions[0]:
             self._block(block, block.args, block, number)
         attributes = {key: value for key, value in function.attrs.items() if key in _KEPT}
+        attributes["function_type"] = _signature(function)
         self.add(f'}}) {{{print_attributes(attributes)}}} : () -> () loc("op":{number}:0)')
 
     def window(self, function: Op, unit: Unit) -> None:

@@ -13,22 +13,20 @@ from collections.abc import Iterable
 from copyelim.ir.edit import Journal, is_attached
 from copyelim.ir.nodes import Op
 from copyelim.options import Options
+from copyelim.passes import TENSOR_RULES
 from copyelim.results import Finding
 from copyelim.source.spans import Spans
 from copyelim.tensor import ops
 from copyelim.tensor.draft import draft
 from copyelim.tensor.findings import Credit, Ledger
 from copyelim.tensor.oracle import State, culprits, first_state, nearest
-from copyelim.tensor.pipelines import Rejected, users_pipeline
-from copyelim.tensor.rules import RULES
+from copyelim.tensor.pipelines import Context, Rejected, users_pipeline
 from copyelim.tensor.source import Site, Source
 from copyelim.tensor.units import Unit, units
 from copyelim.tensor.work import Attempt, Module, Work
 
 _MOST_TRIALS = 12
 _MOST_TRIED_ALONE = 6
-_LAST_RULE = "own-fill"
-"""It waits for the others, which often give a fill a better place than a buffer of its own."""
 
 
 class TensorPass:
@@ -36,10 +34,10 @@ class TensorPass:
 
     def __init__(self, module: Op, spans: Spans, journal: Journal, options: Options) -> None:
         self.top = module
-        self.bindings = spans.parsed.bindings
-        self.pipeline = users_pipeline(options.bufferize_options, self.bindings)
-        self.rules = [name for name in (RULES if options.rules is None else options.rules) if name in RULES]
-        self.module = Module(Source(spans), journal, options.distinct_args)
+        self.context = Context(spans.parsed.bindings, spans.parsed.module.context)
+        self.pipeline = users_pipeline(options.bufferize_options, self.context)
+        self.rules = [name for name in TENSOR_RULES if options.rules is None or name in options.rules]
+        self.module = Module(Source(spans), journal, options)
         self.ledger = Ledger(self.module)
         self._is_first_run = True
 
@@ -49,7 +47,7 @@ class TensorPass:
         changed = again = self._sweep(units(self.top))
         self._is_first_run = False
         while again:  # Edits move the cuts of a long function, and a copy may have sat on one.
-            again = self._sweep(unit for unit in units(self.top) if unit.is_window)
+            again = self._sweep(unit for unit in units(self.top) if unit.is_entangled)
         return changed
 
     def findings(self) -> list[Finding]:
@@ -63,7 +61,7 @@ class TensorPass:
         return any(changes)
 
     def _improve(self, unit: Unit) -> bool:
-        state = first = first_state(draft(unit, self.module.source.updates_outs), self.pipeline, self.bindings)
+        state = first = first_state(draft(unit, self.module.source.updates_outs), self.pipeline, self.context)
         try:
             state.prediction  # noqa: B018
         except Rejected as rejected:
@@ -101,7 +99,7 @@ class TensorPass:
         self.ledger.note(work.obstacles)
         if not work.attempts:
             return set()
-        after = State(draft(unit, self.module.source.updates_outs), state.pipeline, self.bindings)
+        after = State(draft(unit, self.module.source.updates_outs), state.pipeline, self.context)
         if failed := culprits(work, state, after):
             work.edits.undo(0)
             self.ledger.disappoint(attempt.site for attempt in failed)
@@ -112,12 +110,11 @@ class TensorPass:
     def _attempt_all(self, work: Work, state: State) -> None:
         sites = [op for op in state.draft.ops if work.copies(op) or op.name == ops.MATERIALIZE or ops.is_store(op)]
         sites = [op for op in sites if work.unit.holds(op) and not work.source.is_kept(op)]
-        early = [name for name in self.rules if name != _LAST_RULE]
-        for names in (early, [name for name in self.rules if name == _LAST_RULE]):
+        for name in self.rules:
+            work.rule, apply = name, TENSOR_RULES[name].module.apply
             for op in sites:
-                for work.rule in names:
-                    if is_attached(op) and is_attached(op.block.owner) and not work.is_settled(op):
-                        RULES[work.rule].apply(work, op)
+                if is_attached(op) and not work.is_settled(op):
+                    apply(work, op)
 
     def _credit(self, work: Work, before: State, after: State) -> None:
         """Record which rule prevented the copies of each written op."""

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import usual_bytes
+from copyelim.ops.func import symbol_name
+from copyelim.passes.ledger import Ledger as BufferLedger
 from copyelim.results import Amount, Finding, Status
 from copyelim.tensor import ops, reasons
 from copyelim.tensor.advice import advice
@@ -51,6 +54,7 @@ class Ledger:
     def __init__(self, module: Module) -> None:
         self.module = module
         self.source = module.source
+        self._buffers = BufferLedger(module.source.spans, module.journal)
         self._entries: dict[Op, list[_Entry]] = {}
         self._latent: dict[Op, Finding] = {}
         """Copies that are reported only if a rule drops them: of a buffer to itself, or between memrefs."""
@@ -126,7 +130,9 @@ class Ledger:
     def _explain(self, op: Op, copies: Sequence[Copy], causes: Causes) -> Iterator[_Entry]:
         """Match each copy with the operand that it moves. Those of conflicts come first, as in the bufferized IR."""
         tensors = [index for index, operand in enumerate(op.operands) if ops.is_tensor(operand)]
-        conflicted = causes.copied_operands(op) if len(copies) > len(ops.moved_operands(op)) or len(tensors) > 1 else []
+        moved = [index for index in ops.moved_operands(op) if any(_fits(copy, op.operands[index]) for copy in copies)]
+        extra = len(copies) - len(moved)
+        conflicted = causes.copied_operands(op, extra) if extra > 0 else []
         queue = [(index, False) for index in conflicted] + [(index, True) for index in ops.moved_operands(op)]
         queue += [(index, False) for index in reversed(tensors)]
         for copy in copies:
@@ -150,14 +156,11 @@ class Ledger:
             source_type=source.spans.parsed.spell(source_type),
             target_type=source.spans.parsed.spell(target_type),
             size=_bytes(source, moved),
-            trips=_trips(source, op),
+            trips=self._buffers.runs(op.block.parent, ops.function_of(op)),
         )
 
     def _about(self, op: Op, message: str) -> Finding:
-        source, function = self.source, op
-        while not ops.is_function(function) and function.block.owner.name:
-            function = function.block.owner
-        name = function.attrs.get("sym_name", "").strip('"')
+        source, name = self.source, symbol_name(ops.function_of(op)) or ""
         origin = source.spans.parsed.origin(source.spans.head(op)[0], source.spans.end(op))
         verdict = Status.UNKNOWN, reasons.UNBUFFERIZABLE, message
         return Finding(
@@ -210,9 +213,6 @@ def _bytes(source: Source, value: Value) -> Amount:
 def _amount(source: Source, index: int | Value | Dimension) -> Amount:
     if isinstance(index, Dimension):
         return Amount(1, (f"dim({source.name(index.tensor)}, {index.axis})",))
-    known = meaning(index)
-    return Amount(known) if isinstance(known, int) else Amount(1, (source.name(index),))  # type: ignore[arg-type]
-
-
-def _trips(source: Source, op: Op) -> Amount:
-    return Amount()
+    if isinstance(index, Value) and not isinstance(meaning(index), int):
+        return Amount(1, (source.name(index),))
+    return Amount(cast(int, meaning(index)))

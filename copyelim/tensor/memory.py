@@ -12,6 +12,7 @@ from collections.abc import Hashable, Iterator
 from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Block, Op, Value
 from copyelim.ir.types import is_memref
+from copyelim.ops.func import is_private
 from copyelim.tensor import ops
 from copyelim.tensor.draft import argument_attributes
 from copyelim.tensor.slices import meaning, slice_of
@@ -99,7 +100,7 @@ class Memory:
 
     def __init__(self, function: Op, distinct_args: bool) -> None:
         self.function = function
-        self.is_public = function.attrs.get("sym_visibility", '"public"') == '"public"'
+        self.is_public = not is_private(function)
         self._distinct = distinct_args and self.is_public
         self._homes: dict[Value, Value | None] = {}
         self._bridges: dict[Value, list[Op]] = {}
@@ -190,6 +191,10 @@ class Memory:
         if home and home.op and home.op.name in ops.LOADS:
             return memory_of(home.op)
         return None if home is None or _kind(home) == "constant" else home
+
+    def is_in_memref(self, tensor: Value) -> bool:
+        backing = self.backing(tensor)
+        return backing is not None and not ops.is_tensor(backing)
 
     def forget(self, op: Op) -> None:
         """Call when the op's operands change."""

@@ -76,6 +76,11 @@ def is_store(op: Op) -> bool:
     return op.name in DISPATCH_STORES or op.name == STORE_TO_BUFFER or (op.name == MATERIALIZE and not op.results)
 
 
+def is_dispatch(op: Op) -> bool:
+    """Whether only IREE's own passes bufferize the op."""
+    return op.name != MATERIALIZE and is_store(op)
+
+
 def is_structured(op: Op) -> bool:
     """Whether the op has `ins`, and then one of `outs` for each result."""
     count = len(op.results)
@@ -146,8 +151,8 @@ def indexing_maps(op: Op) -> list[tuple[list[str], list[str]]]:
 def overwrites(op: Op, index: int) -> bool:
     """Whether the op writes every element of this destination, and reads none."""
     if op.name in ("linalg.softmax", "linalg.pack", "tensor.pack", "linalg.unpack", "tensor.unpack", MATERIALIZE):
-        return True
-    if not op.name.startswith("linalg.") or not op.regions or not is_structured(op):
+        return index == 1
+    if not op.name.startswith("linalg.") or not op.regions or not is_structured(op) or only_reads(op, index):
         return False
     if any(argument.users for argument in op.body.args[index : index + 1]):
         return False
@@ -165,6 +170,11 @@ def only_reads(op: Op, index: int) -> bool:
         return index < len(op.operands) - len(op.results)
     first_only = op.name in _READS_FIRST or op.name in _DESTINATION_SECOND or is_store(op)
     return op.name == CONCAT or (first_only and index == 0)
+
+
+def needs_contents(op: Op, index: int) -> bool:
+    """Whether the op may update this tensor operand, or a view of it, starting from what it holds."""
+    return not only_reads(op, index) and not overwrites(op, index)
 
 
 def forwards_input(op: Op) -> bool:
@@ -228,4 +238,11 @@ def definer(value: Value) -> Op:
 
 
 def is_function(op: Op) -> bool:
-    return bool(op.regions) and "function_type = " in op.raw
+    return op.name == "func.func" or (bool(op.regions) and "function_type = " in op.raw)
+
+
+def function_of(op: Op) -> Op:
+    """The function that is or holds the op, or else the module."""
+    while not is_function(op) and op.block.owner.name:
+        op = op.block.owner
+    return op

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from copyelim.ir.nodes import Op
-from copyelim.source.bindings import Bindings
 from copyelim.tensor import ops
 from copyelim.tensor.draft import Draft
-from copyelim.tensor.pipelines import Pipeline, Rejected
+from copyelim.tensor.pipelines import Context, Pipeline, Rejected
 from copyelim.tensor.predict import Prediction, predict
 from copyelim.tensor.work import Attempt, Work
 
@@ -22,16 +21,16 @@ LOOP_ALLOCATIONS = "allow-return-allocs-from-loops"
 class State:
     """A unit at one moment, and what each pipeline makes of it."""
 
-    def __init__(self, draft: Draft, pipeline: Pipeline, bindings: Bindings) -> None:
+    def __init__(self, draft: Draft, pipeline: Pipeline, context: Context) -> None:
         self.draft = draft
         self.pipeline = pipeline
-        self.bindings = bindings
+        self.context = context
         self._outcomes: dict[Pipeline, Prediction | Rejected] = {}
 
     def under(self, pipeline: Pipeline) -> Prediction | Rejected:
         if pipeline not in self._outcomes:
             try:
-                self._outcomes[pipeline] = predict(self.draft, pipeline, self.bindings)
+                self._outcomes[pipeline] = predict(self.draft, pipeline, self.context)
             except Rejected as rejected:
                 self._outcomes[pipeline] = rejected
         return self._outcomes[pipeline]
@@ -54,12 +53,12 @@ class State:
         return self.pipeline.after("eliminate-empty-tensors")
 
 
-def first_state(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> State:
+def first_state(draft: Draft, pipeline: Pipeline, context: Context) -> State:
     """A loop that yields a new buffer is an error by default. With the option that allows it, it is a copy."""
-    state = State(draft, pipeline.adding("allow-unknown-ops"), bindings)
+    state = State(draft, pipeline.adding("allow-unknown-ops"), context)
     outcome = state.under(state.pipeline)
     if isinstance(outcome, Rejected) and "is not equivalent to" in outcome.message:
-        return State(draft, state.pipeline.adding(LOOP_ALLOCATIONS), bindings)
+        return State(draft, state.pipeline.adding(LOOP_ALLOCATIONS), context)
     return state
 
 
@@ -67,8 +66,11 @@ def culprits(work: Work, before: State, after: State) -> set[Attempt]:
     """The attempts that failed to prevent their copy, or that made things worse in some pipeline."""
     others = [before.cleaned] if before.draft.is_dispatch else [before.cleaned, before.eliminating]
     for pipeline in (before.pipeline, *others):
-        old, new = before.under(pipeline), after.under(pipeline)
-        if isinstance(old, Rejected):
+        new = after.under(pipeline)
+        is_flawless = isinstance(new, Prediction) and not new.total and new.footprint == before.prediction.footprint
+        if is_flawless and pipeline is not before.pipeline:
+            continue
+        if isinstance(old := before.under(pipeline), Rejected):
             continue
         if isinstance(new, Rejected):
             return _blame(work, filter(None, [after.draft.op_at(new.location)]))
@@ -77,8 +79,13 @@ def culprits(work: Work, before: State, after: State) -> set[Attempt]:
             surplus += (op for op in old.copies if new.count(op) < old.count(op) and work.source.is_kept(op))
             if surplus:
                 return _blame(work, surplus)
-        elif new.total > old.total or new.cost > old.cost:
-            return _blame(work, [op for op in surplus if new.count(op) > old.count(op)])
+        else:
+            # Copies may shift among the user's ops, as when CSE merges two fills, but none may come from a new op.
+            surplus = [op for op in surplus if new.count(op) > old.count(op)]
+            if new.total > old.total or new.cost > old.cost:
+                return _blame(work, surplus)
+            if brought := [op for op in surplus if not op.location or op.name.startswith("func.")]:
+                return _blame(work, brought)
         if changed := sorted(
             (argument for _, argument in new.footprint ^ old.footprint), key=lambda value: value.index
         ):

@@ -24,6 +24,14 @@ class Rejected(Exception):
 
 
 @dataclass(frozen=True)
+class Context:
+    """The bindings, and one context of theirs: loading dialects into a new one costs more than most passes."""
+
+    bindings: Bindings
+    native: Any
+
+
+@dataclass(frozen=True)
 class Pipeline:
     """Bufferization with some options, after some passes."""
 
@@ -54,14 +62,14 @@ class Pipeline:
         return f"func.func({self.before}{_IREE_PREPARATION}iree-codegen-iree-comprehensive-bufferize{options}{cleanup})"
 
 
-def users_pipeline(options: str, bindings: Bindings) -> Pipeline:
+def users_pipeline(options: str, context: Context) -> Pipeline:
     """The pipeline for `--bufferize-options`, which must be options that the bindings know."""
     pipeline = Pipeline(tuple(options.split()))
     for option in pipeline.options:
         if not _OPTION.fullmatch(option) or option.startswith(("test-analysis-only", "print-conflicts")):
             raise CopyelimError(f"--bufferize-options: {option!r} is not an option to bufferize with")
     try:
-        _parse(f"builtin.module({pipeline.text(False)})", bindings, bindings.context())
+        _parse(f"builtin.module({pipeline.text(False)})", context.bindings, context.native)
     except Rejected as error:
         raise CopyelimError(f"--bufferize-options: {error.message}") from None
     return pipeline

@@ -7,15 +7,15 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref, usual_bytes
-from copyelim.source.bindings import Bindings
 from copyelim.source.load import load
 from copyelim.tensor import ops
 from copyelim.tensor.draft import Draft
 from copyelim.tensor.memory import base
-from copyelim.tensor.pipelines import Pipeline, Rejected, rejection, run
+from copyelim.tensor.pipelines import Context, Pipeline, Rejected, rejection, run
 
 _CONFLICT = re.compile(r'"(C_\d+)\[(DEF|CONFL-WRITE|READ): (?:(result|bbArg) )?(\d+)\]"')
 _TYPICAL_SIZE = 64
@@ -37,7 +37,6 @@ class Copy:
 class Prediction:
     """What bufferization makes of a draft."""
 
-    module: Op
     copies: dict[Op, list[Copy]] = field(default_factory=dict)
     left: dict[Op, None] = field(default_factory=dict)
     """The ops that stay on tensors."""
@@ -73,10 +72,10 @@ class Decisions:
     conflicts: Sequence[Conflict]
 
 
-def predict(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Prediction:
+def predict(draft: Draft, pipeline: Pipeline, context: Context) -> Prediction:
     """Raises `Rejected` if the draft does not bufferize."""
-    found = Prediction(_bufferized(draft, pipeline, bindings))
-    for op in found.module.walk():
+    found = Prediction()
+    for op in load(bufferized(draft, pipeline, context)).walk():
         if not op.operands:
             continue
         if ops.is_copy(op) and op.operands[0] is op.operands[1]:
@@ -91,11 +90,11 @@ def predict(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Prediction:
     return found
 
 
-def decisions(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Decisions:
+def decisions(draft: Draft, pipeline: Pipeline, context: Context) -> Decisions:
     out_of_place: dict[Op, list[int]] = {}
     roles: dict[str, dict[str, Op]] = {}
     arguments: dict[str, Value] = {}
-    for op in _bufferized(draft, pipeline.adding("test-analysis-only", "print-conflicts"), bindings).walk():
+    for op in load(bufferized(draft, pipeline.adding("test-analysis-only", "print-conflicts"), context)).walk():
         site = draft.op_at(op.location) if "__inplace" in op.raw or '"C_' in op.raw else None
         if not site:
             continue
@@ -115,15 +114,17 @@ def decisions(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Decisions
     return Decisions(out_of_place, conflicts)
 
 
-def _bufferized(draft: Draft, pipeline: Pipeline, bindings: Bindings) -> Op:
+def bufferized(draft: Draft, pipeline: Pipeline, context: Context) -> Any:
+    """A module of the bindings."""
+    bindings = context.bindings
     try:
-        module = bindings.ir.Module.parse(draft.text, bindings.context())
+        module = bindings.ir.Module.parse(draft.text, context.native)
     except bindings.ir.MLIRError as error:
         raise rejection(error) from None
     if draft.is_dispatch and not bindings.has_dialect("hal"):
         raise Rejected("a dispatch needs IREE's passes; install iree-base-compiler and pass --bindings iree")
     run(pipeline.text(draft.is_dispatch), module.operation, bindings)
-    return load(module)
+    return module
 
 
 def _is_left(op: Op) -> bool:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from copyelim.ir.nodes import Op
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from copyelim.ir.nodes import Op
 
 CONFLICT = "tensor-conflict"
 READ_ONLY = "read-only-source"

@@ -17,7 +17,6 @@ TAG = "copyelim.own"
 """The attribute that tells two `tensor.empty` ops apart, so that CSE does not merge them."""
 
 _TO_TENSOR = re.compile(r"(?<!\")bufferization\.to_tensor\s+%[^:]*:\s*(?=memref\s*<)")
-_LINE_END = re.compile(r"$", re.M)
 _OUTS = re.compile(r"[\w$.]+\s*(\{[^{}]*\}\s*)?(ins\s*\([^()]*\)\s*)?outs\s*\(")
 
 
@@ -49,10 +48,10 @@ class Source:
         return self.spans.line_and_column(self.spans.head(op)[1])
 
     def step(self, role: str, subject: Op | Value) -> Step:
-        """An op, or a block's argument, as a part of a witness."""
-        start = self.spans.offset(subject.location)
-        text = self.text[self.spans.line_start(start) : _LINE_END.search(self.text, start).start()]
-        return Step(role, *self.spans.line_and_column(start), text.strip())
+        """An op, or a value, as a part of a witness."""
+        text = f"`{self.op_name(subject)}`" if isinstance(subject, Op) else self.name(subject)
+        location = (subject if isinstance(subject, Op) else subject.op or subject).location
+        return Step(role, *self.spans.line_and_column(self.spans.offset(location)), text)
 
     def where(self, op: Op) -> str:
         """The op in a sentence."""
@@ -68,7 +67,7 @@ class Source:
         return next(self._tags)
 
     def is_kept(self, op: Op) -> bool:
-        return False
+        return bool(op.location) and self.spans.is_marked_to_keep(op)
 
     def updates_outs(self, op: Op) -> bool:
         """Whether the op is one that the bindings do not know, written in `ins(...) outs(...)` form."""

@@ -6,6 +6,7 @@ function, so a long one is cut into windows, at places where the tensors that cr
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -30,6 +31,8 @@ class Unit:
     """The globals and the other functions that they name."""
     after: Op | None = None
     before: Op | None = None
+    is_entangled: bool = False
+    """Whether the function had to be cut where some tensor is still being updated."""
 
     @property
     def is_window(self) -> bool:
@@ -60,9 +63,10 @@ def units(module: Op) -> Iterator[Unit]:
             symbols = dict.fromkeys(symbol for function in group for symbol in named[function])
             yield Unit(tuple(group), tuple(symbol for symbol in symbols if symbol not in group))
         for function in (op for op, length in lengths.items() if length > LONG):
-            bounds = [None, *_cuts(function), None]
-            for first, before in itertools.pairwise(bounds):
-                yield Unit((function,), tuple(named[function]), first.prev if first else None, before)
+            cuts = _cuts(function)
+            is_entangled = any(cuts.values())
+            for first, before in itertools.pairwise([None, *cuts, None]):
+                yield Unit((function,), tuple(named[function]), first.prev if first else None, before, is_entangled)
 
 
 def _symbol_tables(op: Op) -> Iterator[list[Op]]:
@@ -86,7 +90,7 @@ def _named(function: Op, table: dict[str, Op]) -> list[Op]:
 def _call_groups(named: dict[Op, list[Op]]) -> Iterator[dict[Op, None]]:
     neighbours: dict[Op, list[Op]] = {function: [] for function in named}
     for function, symbols in named.items():
-        for callee in (symbol for symbol in symbols if symbol in named and "tensor<" in symbol.attrs["function_type"]):
+        for callee in (symbol for symbol in symbols if symbol in named and _passes_tensors(symbol)):
             neighbours[function].append(callee)
             neighbours[callee].append(function)
     while neighbours:
@@ -98,24 +102,24 @@ def _call_groups(named: dict[Op, list[Op]]) -> Iterator[dict[Op, None]]:
         yield dict.fromkeys(sorted(group, key=lambda op: op.pos))
 
 
-def _cuts(function: Op) -> list[Op]:
-    """The first op of each window but the first."""
+def _passes_tensors(function: Op) -> bool:
+    return any(map(ops.is_tensor, function.body.args)) or "tensor<" in function.attrs.get("function_type", "")
+
+
+def _cuts(function: Op) -> dict[Op, int]:
+    """The first op of each window but the first, with the number of tensors that are entangled across the cut."""
     if len(function.regions[0]) > 1:
-        return []
+        return {}
     statements = [op for op in function.body if _length(op)]
     crossing = _crossing(function, statements)
-    before = [0, *itertools.accumulate(map(_length, statements))]
-    cuts, start = [], 0
-    while before[-1] - before[start] > 3 * WINDOW:
-        within = itertools.takewhile(
-            lambda index, limit=before[start] + 3 * WINDOW: before[index - 1] <= limit,  # type: ignore[misc]
-            range(start + 1, len(statements)),
-        )
-        choices = [index for index in within if before[index] - before[start] >= WINDOW]
-        if not choices:
+    above = [0, *itertools.accumulate(map(_length, statements))]
+    cuts, start = {}, 0
+    while above[-1] - above[start] > 3 * WINDOW:
+        low, high = (bisect.bisect_left(above, above[start] + length) for length in (WINDOW, 3 * WINDOW))
+        if low == len(statements):
             break
-        start = min(choices, key=crossing.__getitem__)
-        cuts.append(statements[start])
+        start = min(range(low, min(high + 1, len(statements))), key=crossing.__getitem__)
+        cuts[statements[start]] = crossing[start]
     return cuts
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from copyelim.ir.edit import Journal, Template, is_attached
 from copyelim.ir.nodes import Op, Value
+from copyelim.options import Options
 from copyelim.tensor import ops
 from copyelim.tensor.memory import Memory
 from copyelim.tensor.reasons import Blocked
@@ -27,17 +28,16 @@ class Module:
 
     source: Source
     journal: Journal
-    distinct_args: bool
+    options: Options
     memories: dict[Op, Memory] = field(default_factory=dict)
     leftovers: list[Op] = field(default_factory=list)
     """Ops of earlier windows that may have lost their last user."""
 
     def memory(self, op: Op) -> Memory:
         """That of the function which holds the op."""
-        while not ops.is_function(op):
-            op = op.block.owner
+        op = ops.function_of(op)
         if op not in self.memories:
-            self.memories[op] = Memory(op, self.distinct_args)
+            self.memories[op] = Memory(op, self.options.distinct_args)
         return self.memories[op]
 
     def written(self, site: Site) -> Site:
@@ -134,9 +134,13 @@ class Work:
             raise Blocked
         self.claim(op)
         operands = list(ops.captured(op))
-        self.edits.erase(op)
-        self.edits.assign(self.expected, op, 0)
+        self._remove(op)
         self.prune(value for value in operands if value is not sparing)
+
+    def discard(self, op: Op) -> None:
+        """Erase an op whose write is known to be pointless, unless `prune` already has."""
+        if is_attached(op):
+            self.erase(op)
 
     def prune(self, values: Iterable[Value]) -> None:
         """Erase the ops that made these tensors, if nothing uses them any more."""
@@ -149,14 +153,18 @@ class Work:
                 continue  # It writes memory that others can see.
             if self.unit.holds(op):
                 pending += ops.captured(op)
-                self.edits.erase(op)
-                self.edits.assign(self.expected, op, 0)
+                self._remove(op)
             else:
                 self.module.leftovers.append(op)
+
+    def _remove(self, op: Op) -> None:
+        for inner in op.walk():
+            self.edits.assign(self.expected, inner, 0)
+        self.edits.erase(op)
 
 
 def is_dead(op: Op) -> bool:
     """Whether the op makes tensors that nothing uses, and does nothing else."""
     if not is_attached(op) or any(result.users or not ops.is_tensor(result) for result in op.results):
         return False
-    return op.name == ops.ALLOCATE or (op.name != "scf.while" and ops.is_pure(op))
+    return op.name == ops.ALLOCATE or (ops.is_pure(op) and all(inner.name != "scf.while" for inner in op.walk()))

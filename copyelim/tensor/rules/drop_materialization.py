@@ -36,9 +36,11 @@ from copyelim.tensor.work import Work
 
 def apply(work: Work, op: Op) -> None:
     if ops.is_store(op):
-        if not work.attempt(Site(op), lambda: _drop_store(work, op)) and (copy := _only_reader(op)):
-            if copy.name == "memref.copy":
-                work.attempt(Site(copy), lambda: _skip_staging(work, op, copy))
+        reader = _only_reader(op)
+        if reader and reader.name == "memref.copy":
+            work.attempt(Site(reader), lambda: _skip_staging(work, op, reader))
+        else:
+            work.attempt(Site(op), lambda: _drop_store(work, op))
     elif op.name == ops.MATERIALIZE:
         work.attempt(Site(op), lambda: _drop_tensor(work, op))
 

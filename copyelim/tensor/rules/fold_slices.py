@@ -80,11 +80,13 @@ def _fold(work: Work, op: Op) -> bool:
         work.replace(op, value)
         return True
     earlier = op.operands[1].op if op.name == ops.INSERT else None
-    if earlier and earlier.name == ops.INSERT and _same_slice(earlier, op) and list(earlier.result.users) == [op]:
-        if op.operands[0] is not earlier.result:
-            work.set_operand(op, 1, earlier.operands[1])
-            return True
-    return False
+    if not earlier or earlier.name != ops.INSERT or list(ops.uses(earlier.result)) != [(op, 1)]:
+        return False
+    if not _same_slice(earlier, op) or work.module.memory(op).is_in_memref(op.result):
+        return False
+    work.set_operand(op, 1, earlier.operands[1])
+    work.discard(earlier)
+    return True
 
 
 def _same_as_extract(op: Op) -> Value | None:

@@ -26,6 +26,8 @@ Conditions:
 
 from __future__ import annotations
 
+import functools
+
 from copyelim.ir.nodes import Op
 from copyelim.tensor import fills, ops
 from copyelim.tensor.build import Builder
@@ -37,13 +39,13 @@ from copyelim.tensor.work import Work
 def apply(work: Work, op: Op) -> None:
     if not work.copies(op):
         return
-    if op.name in ops.VIEWS and op.result.users and (filler := fills.filler(op.result)):
-        if work.attempt(Site(op), lambda: _replace_view(work, op, filler)):
-            return
+    if op.name in ops.VIEWS:
+        if filler := fills.filler(op.result):
+            work.attempt(Site(op), lambda: _replace_view(work, op, filler))
+        return
     for index, operand in enumerate(op.operands):
-        needs_contents = not ops.only_reads(op, index) and not (ops.is_structured(op) and ops.overwrites(op, index))
-        if ops.is_tensor(operand) and needs_contents and op.name not in ops.VIEWS and fills.filler(operand):
-            work.attempt(Site(op, (index,)), lambda index=index: _refill(work, op, index))  # type: ignore[misc]
+        if ops.is_tensor(operand) and ops.needs_contents(op, index) and fills.filler(operand):
+            work.attempt(Site(op, (index,)), functools.partial(_refill, work, op, index))
 
 
 def _refill(work: Work, op: Op, index: int) -> str:

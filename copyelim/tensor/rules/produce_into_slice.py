@@ -66,11 +66,11 @@ def _produce(work: Work, insert: Op, whole: str) -> str:
 
     def destination(before: Op) -> Value:
         # One-Shot Bufferize lets an elementwise op update a slice only if it reads the very same value.
-        for reader in (operand.op for root in chain.roots for operand in root.op.operands):
-            is_slice = reader and reader.name == ops.EXTRACT and reader.operands[0] is target
-            if reader and is_slice and reader.result.type == source.type and slice_of(reader).key == part.key:
-                hoist(work, reader.result, before)
-                return reader.result
+        for twin in (user for user, _ in ops.uses(target) if user.name == ops.EXTRACT and user.pos < insert.pos):
+            is_near = twin.block.encloses(before.block) and work.unit.holds(twin)
+            if is_near and twin.result.type == source.type and slice_of(twin).key == part.key:
+                hoist(work, twin.result, before)
+                return twin.result
         for operand in insert.operands[1:]:
             hoist(work, operand, before)
         return Builder(work, before).extract(target, part, source.type)
@@ -95,6 +95,7 @@ def _flatten(work: Work, inner: Op) -> Op:
     insert = build.insert(inner.operands[0], outer.operands[1], Slice(offsets, within.sizes, within.strides))
     work.expect(insert, 1)
     work.replace(outer, insert.result)
+    work.discard(inner)
     return insert
 
 

@@ -29,6 +29,8 @@ Conditions:
 
 from __future__ import annotations
 
+import functools
+
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref, memref
 from copyelim.tensor import ops, safety
@@ -54,7 +56,11 @@ def apply(work: Work, op: Op) -> None:
     elif op.name == "scf.yield" and op.block.owner.name == "scf.for":
         for index, carried in enumerate(op.block.args[1:]):
             if ops.is_tensor(carried) and not ops.updated(carried) and None not in ops.shaped(carried.type).shape:
-                work.attempt(Site(op, (index,)), lambda i=index, c=carried: _into_tensor(trace(work, op, i), c))  # type: ignore[misc]
+                work.attempt(Site(op, (index,)), functools.partial(_into_carried, work, op, index))
+
+
+def _into_carried(work: Work, yield_: Op, index: int) -> str:
+    return _into_tensor(trace(work, yield_, index), yield_.block.args[1 + index])
 
 
 def _into_tensor(chain: Chain, target: Value) -> str:
@@ -112,7 +118,7 @@ def _into_memory(work: Work, store: Op) -> str:
 
     redirect(chain, destination)
     if "restrict" in store.attrs:
-        Builder(work, store).materialize(*store.operands)
+        Builder(work, store).materialize(store.operands[0], target)
         work.erase(store)
     return message
 
