@@ -3,14 +3,16 @@
 import random
 import re
 import subprocess
+import traceback
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from hypothesis import strategies as st
 from programs import SHAPES, buffer_program, tensor_program
 
-from copyelim import passes
 from copyelim.engine import process
 from copyelim.options import Options
+from copyelim.passes import RULES
 from copyelim.results import Status
 from copyelim.verify import Effort, Outcome, verify
 from copyelim.verify.toolchain import find_toolchains
@@ -18,6 +20,8 @@ from copyelim.verify.toolchain import find_toolchains
 # The programs are well defined by construction, so the run-time checks of each op are left to the reducer.
 QUICK = Effort(inputs=8, check_ops=False)
 UNUSABLE = "the program itself does not run"
+# Programs to a call of the engine: enough to share its start-up, few enough to retry one by one if it raises.
+_GROUP = 10
 _MARKER = "// next program\n"
 
 
@@ -44,7 +48,7 @@ def batches(draw, size, *, distinct_args, tensors=False, salt=0):
     """Batches of different programs. Some dwell on a few shapes, so that those meet each other often."""
     generator = random.Random(f"{salt} {distinct_args} {draw(st.integers(0, 2**64))}")
     focus = tuple(draw(st.lists(st.sampled_from(list(SHAPES)), min_size=2, max_size=4, unique=True)))
-    order = list(getattr(passes, "RULES", ()))
+    order = list(RULES)
     generator.shuffle(order)
     programs = {}
     while len(programs) < size:
@@ -77,7 +81,8 @@ def split(module):
 
 def check(batch, effort=QUICK):
     """A verdict for each program."""
-    rewrites = _rewrite(batch)
+    groups = (batch.programs[start : start + _GROUP] for start in range(0, len(batch.programs), _GROUP))
+    rewrites = [rewrite for group in groups for rewrite in _rewrite(replace(batch, programs=group))]
     verdicts = [verdict for verdict, _ in rewrites]
     runs = []
     for number, (text, (verdict, reordered)) in enumerate(zip(batch.programs, rewrites, strict=True)):
@@ -117,9 +122,10 @@ def _rewrite(batch):
         _, reordered = process(module, "batch.mlir", replace(options, rules=batch.order), write=True)
     except Exception as error:
         if len(programs) == 1:
-            return [(Verdict(broken=stage, detail=f"{type(error).__name__}: {error}"), programs[0])]
-        halves = programs[: len(programs) // 2], programs[len(programs) // 2 :]
-        return [rewrite for half in halves for rewrite in _rewrite(replace(batch, programs=half))]
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            detail = f"{type(error).__name__} in {Path(frame.filename).name}:{frame.lineno}: {error}"
+            return [(Verdict(broken=stage, detail=detail), programs[0])]
+        return [rewrite for text in programs for rewrite in _rewrite(replace(batch, programs=(text,)))]
 
     found, predicted = _by_program(section, len(programs)), _by_program(analysis, len(programs))
     verdicts = []

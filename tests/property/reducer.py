@@ -39,8 +39,8 @@ def reduce(batch, text, verdict):
 
 
 def kind(verdict):
-    """What tells one failure from another: the property and, for an exception, its type."""
-    return verdict.broken, re.match(r"(\w+Error)?", verdict.detail)[0]
+    """What tells one failure from another: the property and, for an exception, its type and place."""
+    return verdict.broken, re.match(r"(\w+ in \S+:\d+)?", verdict.detail)[0]
 
 
 def report(batch, text, verdict):
