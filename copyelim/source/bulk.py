@@ -12,9 +12,11 @@ from collections.abc import Iterator
 from copyelim.source.draft import Edit
 from copyelim.source.scan import Span
 
-LARGE = 1 << 14
+LARGE = 1 << 10
 """Characters from which a constant is masked."""
 _BLOCK = 1 << 20
+_LOOK_BACK = 1 << 12
+_VECTOR = re.compile(r"\s*:\s*vector")
 _CONSTANT = re.compile(r'dense<(?=[\["])')
 _BLOB = re.compile(r'"0x[0-9A-Fa-f]{8}')
 _STAND_IN = re.compile(r'dense_resource<masked__[0-9A-F]{40}>|"0x[0-9A-Fa-f]{8}[0-9A-F]{40}"')
@@ -40,7 +42,9 @@ class Bulk:
         text, index = self._text, 0
         while (index := text.find("dense<", index)) >= 0:
             start, index = index, text.find(">", index) + 1 or len(text)
-            if index - start > LARGE and self._is_numbers(start, index) and self._is_code(start):
+            if index - start <= LARGE or _VECTOR.match(text, index):  # Ops such as `cf.switch` need their vectors.
+                continue
+            if self._is_numbers(start, index) and self._is_code(start):
                 yield Edit(start, index, f"dense_resource<masked__{self._digest(start, index)}>")
 
     def _blobs(self) -> Iterator[Edit]:
@@ -61,7 +65,7 @@ class Bulk:
         return text[end - 2] == "]" and all(text.find(mark, start + 6, end) < 0 for mark in '"/<')
 
     def _is_code(self, index: int) -> bool:
-        before = self._text[max(self._text.rfind("\n", 0, index) + 1, index - LARGE) : index]
+        before = self._text[max(self._text.rfind("\n", 0, index) + 1, index - _LOOK_BACK) : index]
         return "//" not in before
 
     def _digest(self, start: int, end: int) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
 
 from copyelim.errors import CopyelimError
 from copyelim.source.draft import Draft
@@ -20,7 +19,6 @@ MAX_ALIAS_BYTES = 16 << 20
 
 _MARKS = bytes.maketrans(b"[{<]}>-*", b"((()))++")
 _UNMARKED = bytes(set(range(256)) - set(b"()[]{}<>+-*,:="))
-_WORD_OPERATOR = re.compile(rb"mod\b|div\b")
 
 
 def check_file_size(size: int, name: str) -> None:
@@ -35,8 +33,7 @@ def check_limits(draft: Draft, name: str) -> None:
             f"{name}: the module is over the limit of {MAX_CODE_BYTES >> 20} MiB without its constants; split it"
         )
     code = draft.code.encode(errors="replace").replace(b"->", b"").replace(b"<=", b"")
-    if b"mod" in code.replace(b"module", b"") or b"rdiv" in code or b"ldiv" in code:
-        code = _WORD_OPERATOR.sub(b"+", code)
+    code = code.replace(b"mod", b"+").replace(b"div", b"+")
     marks = code.translate(_MARKS, _UNMARKED)
     if _nests_too_deep(marks.translate(None, b"+,:=")):
         raise CopyelimError(f"{name}: brackets and regions nest deeper than the limit of {MAX_NESTING} levels")

@@ -23,8 +23,8 @@ from copyelim.source.draft import Draft, Edit
 from copyelim.source.limits import check_limits
 from copyelim.source.locations import Locations
 from copyelim.source.repairs import repairs
+from copyelim.source.respeller import respellings
 from copyelim.source.scan import Malformed
-from copyelim.source.spellings import respellings
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _POSITION = re.compile(r'"-":(\d+):(\d+)')

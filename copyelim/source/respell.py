@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Iterator
 
 from copyelim.source import opaque, scan, sites
-from copyelim.source.draft import Edit
+from copyelim.source.draft import Draft, Edit
 from copyelim.source.scan import Span
 from copyelim.source.sites import Site
 
@@ -44,15 +45,18 @@ def global_end(site: Site) -> int:
 def out_of_dictionary(templates: dict[str, str], find: Callable[[Site], int] = sites.head_end) -> Respell:
     """Move inherent attributes from the dictionary to just before it. `{}` in a template is the value."""
 
+    @functools.lru_cache(maxsize=256)  # Thousands of ops have the same dictionary.
+    def rearranged(dictionary: str) -> str | None:
+        entries = scan.entries(Draft(dictionary).code, Span(0, len(dictionary)))
+        moved = [templates[key].format(_untyped(entries[key][1].of(dictionary))) for key in templates if key in entries]
+        kept = ", ".join(entry.of(dictionary) for key, (entry, _) in entries.items() if key not in templates)
+        return f" {' '.join(moved)} {{{kept}}}" if moved else None
+
     def respell(site: Site) -> Iterator[Edit]:
-        text, code = site.draft.text, site.draft.code
+        code = site.draft.code
         braces = None if site.generic else scan.group(code, find(site), "{")
-        entries = scan.entries(code, braces) if braces else {}
-        if braces and entries.keys() & templates:
-            values = {key: _untyped(entries[key][1].of(text)) for key in templates if key in entries}
-            moved = " ".join(templates[key].format(value) for key, value in values.items())
-            kept = ", ".join(entry.of(text) for key, (entry, _) in entries.items() if key not in templates)
-            yield Edit(*braces, f" {moved} {{{kept}}}" if kept else f" {moved}")
+        if braces and (replacement := rearranged(braces.of(site.draft.text))):
+            yield Edit(*braces, replacement)
 
     return respell
 

@@ -37,6 +37,8 @@ NAMED_ELEMENTWISE = tuple(
 _FUNCTION = re.compile(r"#linalg\.(?:unary_fn|binary_fn|elementwise_kind)\s*<\s*(\w+)\s*>")
 _KIND = re.compile(r"\s*kind\s*=\s*#linalg\.elementwise_kind\s*<\s*(\w+)\s*>|\s*(?:kind\s*=\s*)?<\s*(\w+)\s*>")
 _MAPS = re.compile(r"\s*indexing_maps\s*=\s*(?=\[)")
+_MAPS_AHEAD = re.compile(r"\s*(?:\{|[^={]*indexing_maps)")
+_PLAIN_MAP = re.compile(r"( ins\([^()]*\))? outs\([^()]*\)\s*(\([^()]*\))")
 _INTEGER = re.compile(r"[su]?i(\d+)")
 _FLOAT = re.compile(r"[bt]?f(\d+)\w*")
 
@@ -89,21 +91,27 @@ def converting_fill_as_generic(site: Site) -> Iterator[Edit]:
         yield from elementwise_as_generic(site)
 
 
-def transposed_matmul_as_maps(site: Site) -> Iterator[Edit]:
-    """`linalg.matmul_transpose_a` and its kin became plain matmuls with indexing maps."""
-    batch = "b, " if "batch" in site.name else ""
-    results = ("k, m", "k, n", "m, n") if site.name.endswith("a") else ("m, k", "n, k", "m, n")
+def matmul_with_maps(site: Site) -> Iterator[Edit]:
+    """`linalg.matmul` gained indexing maps, which replaced `linalg.matmul_transpose_a` and its kin."""
+    name, _, transposed = site.name.partition("_transpose_")
+    if not transposed and not site.generic:
+        return
+    batch = "b, " if "batch" in name else ""
+    results = ("k, m" if transposed == "a" else "m, k", "n, k" if transposed == "b" else "k, n", "m, n")
     maps = ", ".join(f"affine_map<({batch}m, n, k) -> ({batch}{result})>" for result in results)
-    yield site.renamed(site.name[: -len("_transpose_a")])
+    if transposed:
+        yield site.renamed(name)
     if not site.generic:
         yield site.insert(site.end, f" indexing_maps = [{maps}] ")
-    elif properties := sites.generic_op(site).properties:
+    elif (properties := sites.generic_op(site).properties) and "indexing_maps" not in properties.of(site.draft.code):
         yield site.insert(properties.start + 1, f"indexing_maps = [{maps}], ")
 
 
 def maps_before_operands(site: Site) -> Iterator[Edit]:
     """The `indexing_maps` of a matmul first came last."""
     code = site.draft.code
+    if not _MAPS_AHEAD.match(code, site.end):
+        return
     braces = scan.group(code, site.end, "{")
     ins = sites.operands(code, braces.end if braces else site.end, "ins")
     index = sites.operands(code, ins.span.end, "outs").span.end
@@ -183,6 +191,9 @@ def _cast(source: str, target: str, unsigned: bool) -> str:
 
 def add_map_argument(site: Site) -> Iterator[Edit]:
     """Give the body of a `linalg.map` an argument for the output."""
+    plain = _PLAIN_MAP.match(site.draft.code, site.end)  # A quick way out for the many that already have it.
+    if plain and plain[2].count("%") > (plain[1] or "").count("%"):
+        return
     if parts := _map_parts(site):
         arguments, count, inputs, output = parts
         if count == inputs:

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from copyelim.source.draft import Draft
 
 _PAIRS = {"(": re.compile(r"[()]"), "[": re.compile(r"[\[\]]"), "{": re.compile(r"[{}]")}
+_FLAT = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
 _ANGLES = re.compile(r"->|[<>(\[{]")
 _LIST_MARKS = re.compile(r"[,<(\[{]")
 _SPACE = re.compile(r"\s*")
 _TYPE_NAME = re.compile(r"\s*([!#]?[\w$.]+)(?:\s*(?=<))?")
-_ALIAS_DEFINITION = re.compile(r"[#!](?<![\w>\])\"][#!])[A-Za-z_][\w$-]*(?=\s*=)")
+# A pattern that starts with one fixed character is searched many times faster.
+_ALIAS_DEFINITIONS = [re.compile(rf"{sigil}[A-Za-z_][\w$-]*(?=\s*=)") for sigil in "#!"]
 _VALUE_TOKEN = re.compile(r'\s*(?:"[^"]*"|[-+]?[#!@]?[\w$.]*(?:(?<=\d[eE])[-+]\d+)?)')
 _VALUE_GOES_ON = re.compile(r"\s*(?:::|:|->)")
 _SHAPED = re.compile(r"(?:memref|tensor)\s*<((?:\s*(?:\d+|\?)\s*x)*)")
@@ -39,6 +41,8 @@ class Span(NamedTuple):
 
 def close(code: str, start: int) -> int:
     """The index after the bracket that closes the one at `start`."""
+    if flat := _FLAT.match(code, start):
+        return flat.end()
     opener, depth = code[start], 0
     if opener != "<":
         for mark in _PAIRS[opener].finditer(code, start):
@@ -75,7 +79,7 @@ def expect(code: str, index: int, token: str) -> int:
 
 def group(code: str, index: int, opener: str) -> Span | None:
     """The brackets that come next, if they are of this kind."""
-    start = after(code, index, opener) - 1
+    start = index if code.startswith(opener, index) else after(code, index, opener) - 1
     return Span(start, close(code, start)) if start >= 0 else None
 
 
@@ -133,9 +137,12 @@ def entries(code: str, dictionary: Span) -> dict[str, tuple[Span, Span]]:
 def aliases(draft: Draft) -> dict[str, Span]:
     """The value of each attribute and type alias, in order of definition, except for locations."""
     code, found = draft.code, {}
-    for name in _ALIAS_DEFINITION.finditer(code):
+    definitions = (name for pattern in _ALIAS_DEFINITIONS for name in pattern.finditer(code))
+    for name in sorted(definitions, key=re.Match.start):
         start = skip(code, expect(code, name.end(), "="))
-        if not code.startswith("loc(", start) and not code[name.start() - 8 : name.start()].rstrip().endswith(":"):
+        if not code.startswith("loc(", start) and not code[max(0, name.start() - 8) : name.start()].rstrip().endswith(
+            ":"
+        ):
             found[name[0]] = Span(start, _value_end(code, start))
     return found
 

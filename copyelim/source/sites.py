@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from copyelim.source.draft import Draft, Edit
 from copyelim.source.scan import Malformed, Span, after, close, expect, expect_group, group, items, type_at
 
-_HEAD_MARK = re.compile(r"[:{(\[<}]|%[\w$.-]+\s*=")
+_HEAD_MARK = re.compile(r"[:{(\[<}]")
 _OUTLINE_MARK = re.compile(r"[(\[{<:}^]|(?<![\w$.%@#!-])(?:[A-Za-z_]\w*\.[A-Za-z_]|return\b|call\b)")
 _REGION = re.compile(r'\{\s*(?:[\^%]|"[^"]*"\s*\(|[\w.]+\s+[%@\w]|[\w.]+\.yield\b)')
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     """One occurrence of an op's name. In generic form, the span includes the quotes."""
 
     draft: Draft

@@ -1,23 +1,15 @@
 """The table of spellings: what some version of MLIR prints, and how to say it to bindings of another version.
 
-An entry is used when the installed bindings reject its sample but accept it respelled, so no version number is ever
-compared. The samples are also the tests.
+Each entry's sample tells whether the bindings need the entry, and is also its test.
 """
 
 from __future__ import annotations
 
-import contextlib
-import functools
-import re
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from copyelim.source import opaque, respell, respell_iree, respell_linalg, scan, sites
-from copyelim.source.bindings import Bindings
-from copyelim.source.draft import Draft, Edit
+from copyelim.source import opaque, respell, respell_iree, respell_linalg
 from copyelim.source.respell import Respell, into_dictionary, into_properties, out_of_dictionary, rename, rename_dialect
 
-_NAME_PART = re.compile(r"\.([a-z_]\w*)")
 _ARGUMENTS = (
     "%m: memref<4xf32>, %M: memref<4x4xf32>, %t: tensor<4xf32>, %T: tensor<4x4xf32>, %v: vector<4xf32>, "
     "%f: f32, %i: index, %j: i32"
@@ -34,6 +26,8 @@ class Spelling:
     sample: str
     """Ops in this spelling. They may use the values in `_ARGUMENTS`."""
     top_level: bool = False
+    crashes: bool = False
+    """Some bindings crash on the sample, so it is not tried and the entry is always used."""
 
     @property
     def module(self) -> str:
@@ -134,8 +128,17 @@ _OLDER = (
     Spelling(
         "named transposed matmuls",
         _in("linalg", "matmul_transpose_a matmul_transpose_b batch_matmul_transpose_a batch_matmul_transpose_b"),
-        respell_linalg.transposed_matmul_as_maps,
+        respell_linalg.matmul_with_maps,
         f"%0 = linalg.matmul_transpose_b ins(%T, %T : {_T}, {_T}) outs(%T : {_T}) -> {_T}",
+    ),
+    Spelling(
+        "a matmul in generic form without maps",
+        ("linalg.matmul",),
+        respell_linalg.matmul_with_maps,
+        '"linalg.matmul"(%M, %M, %M) <{operandSegmentSizes = array<i32: 2, 1>}> ({\n'
+        "^bb0(%a: f32, %b: f32, %c: f32):\n%0 = arith.mulf %a, %b : f32\n%1 = arith.addf %c, %0 : f32\n"
+        "linalg.yield %1 : f32\n}) : (memref<4x4xf32>, memref<4x4xf32>, memref<4x4xf32>) -> ()",
+        crashes=True,
     ),
     Spelling(
         "the maps of a matmul after its operands",
@@ -375,34 +378,3 @@ _NEWER = (
     ),
 )
 SPELLINGS = _OLDER + _OLDER_IREE + _NEWER
-
-
-def respellings(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
-    """The edits that put `draft` in the spelling of `bindings`."""
-    return iter(_edits(draft, lambda spelling: is_used(spelling, bindings)))
-
-
-@functools.cache
-def is_used(spelling: Spelling, bindings: Bindings) -> bool:
-    """Whether the bindings reject the sample, and accept it respelled. That may take other entries too."""
-    if not _is_rejected(spelling, bindings):
-        return False
-    sample = Draft(spelling.module)
-    return bindings.accepts(sample.edited(_edits(sample, lambda other: _is_rejected(other, bindings))).text)
-
-
-@functools.cache
-def _is_rejected(spelling: Spelling, bindings: Bindings) -> bool:
-    return not bindings.accepts(spelling.module)
-
-
-def _edits(draft: Draft, wanted: Callable[[Spelling], bool]) -> list[Edit]:
-    parts = set(_NAME_PART.findall(draft.code))  # One pass over the text rules out most entries.
-    edits: list[Edit] = []
-    for spelling in SPELLINGS:
-        for name in spelling.ops:
-            if parts.issuperset(name.split(".")[1:]) and name in draft.code and wanted(spelling):
-                with contextlib.suppress(scan.Malformed):
-                    for site in sites.find(draft, name):
-                        edits += spelling.respell(site)
-    return list(dict.fromkeys(edits))  # Two entries may agree on an edit.
