@@ -4,8 +4,9 @@ from programs import views
 from programs.control import CONTROL
 from programs.function import Function
 from programs.idioms import IDIOMS
+from programs.regions import REGIONS
 
-SHAPES = {shape.__name__: shape for shape in (*IDIOMS, *CONTROL)}
+SHAPES = {shape.__name__: shape for shape in (*IDIOMS, *REGIONS, *CONTROL)}
 _SIZES = ((4,), (4,), (6,), (8,), (5,), (4, 4), (4, 4), (2, 4), (3, 2), (2, 2, 2), (None,), (None, 4), (2, None))
 
 
@@ -17,9 +18,9 @@ def buffer_program(random, shapes=tuple(SHAPES), *, managed_by_pass=False):
     f.noise = f.pick(0, 0.15, 0.3, 0.5)
 
     def statement(f, sizes):
-        allowed = [SHAPES[name] for name in shapes if len(f.scopes) < 3 or SHAPES[name] in IDIOMS]
+        allowed = [SHAPES[name] for name in shapes if len(f.scopes) < 3 or SHAPES[name] not in CONTROL]
         shape = f.pick(*allowed or IDIOMS)
-        shape(f, sizes) if shape in IDIOMS else shape(f, sizes, statement)
+        shape(f, sizes, statement) if shape in CONTROL else shape(f, sizes)
 
     sizes = f.pick(*_SIZES)
     if None in sizes:

@@ -173,10 +173,13 @@ def slice_update(f, shape):
 
 
 def tensor_program(random):
+    from programs.tensor_memory import SHAPES
+
+    shapes = shared_fill, insert_chain, pad, concat, materialize, materialize, tiled, slice_update, *SHAPES
     f = Function(random)
     shape, results = f.pick((4,), (6,), (4, 4), (4, 2), (2, 4)), []
     for _ in range(f.pick(1, 2, 2, 3)):
-        made = f.pick(shared_fill, insert_chain, pad, concat, materialize, materialize, tiled, slice_update)(f, shape)
+        made = f.pick(*shapes)(f, shape)
         results += map(f.keep, made)
     results = [result for result in dict.fromkeys(results) if result == results[-1] or f.chance(0.8)]
     return f.text([*results, f.log()] if "log" in f.cache else results)
