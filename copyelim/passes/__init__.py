@@ -31,11 +31,13 @@ def _rules(package: str, names: str) -> dict[str, Rule]:
 
 BUFFER_RULES = _rules(
     "copyelim.passes",
-    "self-copy dead-copy same-contents copy-of-fill round-trip forward-source forward-destination",
+    "self-copy dead-copy same-contents copy-of-fill round-trip forward-source forward-destination "
+    "swap-buffers single-buffer borrow-argument",
 )
 """In the order in which they are tried on a copy."""
 TENSOR_RULES = _rules(
-    "copyelim.tensor.rules", "drop-materialization fold-slices thread-destination produce-into-slice own-fill"
+    "copyelim.tensor.rules",
+    "drop-materialization fold-slices thread-destination produce-into-slice read-in-place own-fill",
 )
 """Always tried in this order: a fill gets a buffer of its own only if it has found no better place."""
 RULES = {**BUFFER_RULES, **TENSOR_RULES}
@@ -62,7 +64,7 @@ REASONS = {
     "lose their unit innermost stride.",
     "peak-memory": "Removing the copy would keep a large buffer alive for longer, and raise peak memory by more than "
     "the copy's size.",
-    "fallback": "A guard's copy, which runs only when arguments overlap. It carries the `copyelim.fallback` attribute.",
+    "fallback": "A guard's copy, which runs only when arguments overlap.",
     "kept": "A `// copyelim: keep` comment or a `copyelim.keep` attribute protects the copy.",
     "unknown-op": "An op without a model may touch one of the buffers. Declare your own ops' effects in the settings.",
     "limit": "The proof was given up because it grew too large.",

@@ -107,15 +107,18 @@ class Builder:
         template = Template(" {0} in writable {1} : ({t[0]}, {t[1]}) -> ()")
         return self._add(ops.MATERIALIZE, [tensor, destination], [], template, writable="")
 
-    def to_tensor(self, buffer: Value, type_: str) -> Value:
+    def to_tensor(self, buffer: Value, type_: str, writable: bool = True) -> Value:
         """The custom syntax of this op changed in LLVM 20, so it is generic unless the text shows which to use."""
+        flags, hint = (["restrict", "writable"], "target") if writable else (["restrict"], "source")
         forms = {
-            None: Template("({0}) <{{restrict, writable}}> : ({t[0]}) -> {r[0]}", "target", name=f'"{ops.TO_TENSOR}"'),
-            False: Template(" {0} restrict writable : {t[0]}", "target"),
-            True: Template(" {0} restrict writable : {t[0]} to {r[0]}", "target"),
+            None: Template(
+                f"({{0}}) <{{{{{', '.join(flags)}}}}}> : ({{t[0]}}) -> {{r[0]}}", hint, name=f'"{ops.TO_TENSOR}"'
+            ),
+            False: Template(f" {{0}} {' '.join(flags)} : {{t[0]}}", hint),
+            True: Template(f" {{0}} {' '.join(flags)} : {{t[0]}} to {{r[0]}}", hint),
         }
         template = forms[self.work.source.to_tensor_names_result]
-        return self._add(ops.TO_TENSOR, [buffer], [type_], template, restrict="", writable="").result
+        return self._add(ops.TO_TENSOR, [buffer], [type_], template, **dict.fromkeys(flags, "")).result
 
     def load(self, store: Op) -> Value:
         """The tensor that is the memory which a store writes."""

@@ -57,7 +57,7 @@ class Ledger:
         self._buffers = BufferLedger(module.source.spans, module.journal)
         self._entries: dict[Op, list[_Entry]] = {}
         self._latent: dict[Op, Finding] = {}
-        """Copies that are reported only if a rule drops them: of a buffer to itself, or between memrefs."""
+        """Copies that are reported only if a rule takes them up: of a buffer to itself, or between memrefs."""
         self._unknown: list[Finding] = []
         self._credits: dict[Op, list[tuple[int | None, Credit]]] = {}
         self._obstacles: dict[Site, Blocked] = {}
@@ -104,7 +104,9 @@ class Ledger:
             credits = _share_out(entries, self._credits.get(op, ()))
             found += (self._settle(op, entry, credits.get(index)) for index, entry in enumerate(entries))
         for op, finding in self._latent.items():
-            found += (_removable(finding, credit) for _, credit in self._credits.get(op, ())[:1])
+            credit = next((credit for _, credit in self._credits.get(op, ())), None)
+            if credit or (op.name == "memref.copy" and Site(op) in self._obstacles):
+                found.append(self._settle(op, _Entry(0, True, finding), credit))
         return found
 
     def _settle(self, op: Op, entry: _Entry, credit: Credit | None) -> Finding:
@@ -120,7 +122,8 @@ class Ledger:
             witness = finding.witness
             if obstacle.at and obstacle.at.location and obstacle.at is not op:
                 role = "definition" if obstacle.at.pos < op.pos and obstacle.reason == reasons.UNSEEN else "read"
-                witness = tuple(dict.fromkeys((*witness, self.source.step(role, obstacle.at))))
+                step = self.source.step(role, obstacle.at)
+                witness = (*(other for other in witness if other.role != role), step)
             finding = replace(
                 finding, rule=obstacle.reason, message=obstacle.message, witness=witness, help=obstacle.help
             )

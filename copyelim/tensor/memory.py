@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator
 
 from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Block, Op, Value
-from copyelim.ir.types import is_memref
+from copyelim.ir.types import is_memref, memref
 from copyelim.ops.func import is_private
 from copyelim.tensor import ops
 from copyelim.tensor.draft import argument_attributes
@@ -85,6 +85,17 @@ def touched(op: Op) -> list[Value] | None:
     if op.name.partition(".")[0] in _OPERANDS_ONLY:
         return [operand for operand in op.operands if is_memref(operand.type)]
     return None
+
+
+def only_reader(writer: Op) -> Op | None:
+    """The one op that reads the temporary which a copy or a materialization fills, if it follows in the same block."""
+    target = writer.operands[1]
+    if not is_local(target) or memref(target.type).space:
+        return None
+    others = [user for user in target.users if user is not writer and user.name != "memref.dealloc"]
+    if len(others) != 1 or others[0].block is not writer.block or others[0].pos < writer.pos:
+        return None
+    return others[0] if others[0].operands.count(target) == 1 and others[0].operands[0] is target else None
 
 
 def between(first: Op, last: Op) -> Iterator[Op]:

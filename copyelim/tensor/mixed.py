@@ -20,7 +20,16 @@ def run_with_tensors(module: Op, spans: Spans, buffers: BufferPass) -> list[Find
         before, removed = removed, sum(finding.status in (Status.REMOVABLE, Status.GUARDED) for finding in found)
         if removed == before or not (changed := tensors.run()):
             break
-    # A tensor rule may have erased a copy between memrefs that the buffer rules had kept.
-    own = tensors.findings()
-    taken = {(finding.line, finding.column) for finding in own if finding.status is Status.REMOVABLE}
-    return own + [finding for finding in found if (finding.line, finding.column) not in taken]
+    return _merged(tensors.findings(), found)
+
+
+def _merged(of_tensors: list[Finding], of_buffers: list[Finding]) -> list[Finding]:
+    """Both kinds of rule may judge a copy between memrefs. The buffer rules do not look through a `to_tensor`."""
+    settled = {_place(finding) for finding in of_buffers if finding.status is not Status.UNKNOWN}
+    kept = [finding for finding in of_tensors if finding.status is Status.REMOVABLE or _place(finding) not in settled]
+    taken = set(map(_place, kept))
+    return kept + [finding for finding in of_buffers if _place(finding) not in taken]
+
+
+def _place(finding: Finding) -> tuple[int, int]:
+    return finding.line, finding.column

@@ -58,7 +58,7 @@ class Pipeline:
         cleanup = "" if only_analyses else f",{_CLEANUP}"
         if not is_dispatch:
             return f"{self.before}one-shot-bufferize{{{' '.join(self.options)}}}{cleanup}"
-        options = "{test-analysis-only print-conflicts}" if only_analyses else ""
+        options = "{test-analysis-only}" if only_analyses else ""
         return f"func.func({self.before}{_IREE_PREPARATION}iree-codegen-iree-comprehensive-bufferize{options}{cleanup})"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +17,6 @@ from copyelim.tensor.draft import Draft
 from copyelim.tensor.memory import base
 from copyelim.tensor.pipelines import Context, Pipeline, Rejected, rejection, run
 
-_CONFLICT = re.compile(r'"(C_\d+)\[(DEF|CONFL-WRITE|READ): (?:(result|bbArg) )?(\d+)\]"')
 _TYPICAL_SIZE = 64
 _TYPICAL_TRIPS = 8
 _BRIDGES = (ops.TO_TENSOR, "bufferization.to_buffer", "bufferization.to_memref")
@@ -55,23 +54,6 @@ class Prediction:
         return sum(copy.cost for copies in self.copies.values() for copy in copies)
 
 
-@dataclass(frozen=True, slots=True)
-class Conflict:
-    """A read after a write, in One-Shot Bufferize's own words."""
-
-    definition: Op | Value
-    write: Op
-    read: Op
-
-
-@dataclass(frozen=True)
-class Decisions:
-    """What One-Shot Bufferize's analysis decided."""
-
-    out_of_place: Mapping[Op, Sequence[int]]
-    conflicts: Sequence[Conflict]
-
-
 def predict(draft: Draft, pipeline: Pipeline, context: Context) -> Prediction:
     """Raises `Rejected` if the draft does not bufferize."""
     found = Prediction()
@@ -90,28 +72,14 @@ def predict(draft: Draft, pipeline: Pipeline, context: Context) -> Prediction:
     return found
 
 
-def decisions(draft: Draft, pipeline: Pipeline, context: Context) -> Decisions:
-    out_of_place: dict[Op, list[int]] = {}
-    roles: dict[str, dict[str, Op]] = {}
-    arguments: dict[str, Value] = {}
-    for op in load(bufferized(draft, pipeline.adding("test-analysis-only", "print-conflicts"), context)).walk():
-        site = draft.op_at(op.location) if "__inplace" in op.raw or '"C_' in op.raw else None
-        if not site:
-            continue
-        verdicts = re.findall(r"\w+", op.attrs.get("__inplace_operands_attr__", ""))
-        if op.name == site.name:
-            out_of_place[site] = [index for index, verdict in enumerate(verdicts) if verdict == "false"]
-        for name, role, kind, number in _CONFLICT.findall(op.raw):
-            roles.setdefault(name, {})[role] = site
-            if kind == "bbArg" and int(number) < len(op.body.args):
-                parameter = draft.argument_at(op.body.args[int(number)].location)
-                arguments.update({name: parameter} if parameter else {})
-    conflicts = [
-        Conflict(arguments.get(name) or found.get("DEF", found["CONFL-WRITE"]), found["CONFL-WRITE"], found["READ"])
-        for name, found in roles.items()
-        if "CONFL-WRITE" in found and "READ" in found
-    ]
-    return Decisions(out_of_place, conflicts)
+def out_of_place(draft: Draft, pipeline: Pipeline, context: Context) -> dict[Op, list[int]]:
+    """The operands that One-Shot Bufferize's analysis gives a new buffer."""
+    found = {}
+    for op in load(bufferized(draft, pipeline.adding("test-analysis-only"), context)).walk():
+        if '"false"' in op.raw and (site := draft.op_at(op.location)) and op.name == site.name:
+            verdicts = re.findall(r"\w+", op.attrs.get("__inplace_operands_attr__", ""))
+            found[site] = [index for index, verdict in enumerate(verdicts) if verdict == "false"]
+    return found
 
 
 def bufferized(draft: Draft, pipeline: Pipeline, context: Context) -> Any:

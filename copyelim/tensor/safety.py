@@ -8,7 +8,7 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref, memref
 from copyelim.tensor import ops
 from copyelim.tensor.chain import Chain
-from copyelim.tensor.memory import between, is_parameter
+from copyelim.tensor.memory import base, between, is_parameter, memory_of
 from copyelim.tensor.reasons import OVERLAP, STRIDED, Blocked
 from copyelim.tensor.slices import Slice, meaning
 from copyelim.tensor.work import Work
@@ -69,6 +69,26 @@ def require_untouched(work: Work, backing: Value, first: Op, last: Op, ignoring:
         raise Blocked(
             message, OVERLAP, access, DISTINCT_ARGS if is_argument and memory.could_be_promised(backing) else None
         )
+
+
+def require_only_tensor(work: Work, buffer: Value, user: Op, existing: Op | None = None) -> None:
+    """Check that a tensor of `buffer`, made for `user` unless it is `existing`, overlaps no other tensor."""
+    source, memory, name = work.source, work.module.memory(user), work.source.name(buffer)
+    is_promised = any(op and "restrict" in op.attrs for op in (user, existing))
+    help_ = DISTINCT_ARGS if memory.could_be_promised(buffer) else None
+    for other in memory.bridges(buffer):
+        # A store without `restrict` makes no tensor. It matters only in the range that `require_untouched` checks.
+        is_tensor = other not in (user, existing) and (other.results or "restrict" in other.attrs)
+        is_same_buffer = base(memory_of(other)) is base(buffer)
+        if is_tensor and (is_same_buffer or not is_promised):
+            message = f"{source.where(other)} also gives tensors access to memory that may overlap {name}"
+            raise Blocked(message, OVERLAP, other, None if is_same_buffer else help_)
+    if is_promised:
+        return
+    if parameter := next(memory.parameters(buffer), None):
+        raise Blocked(f"the argument {source.name(parameter)} may overlap {name}", OVERLAP, help=help_)
+    if not ops.is_dispatch(user) and memory.is_known_elsewhere(buffer):
+        raise Blocked(f"another function may have its own `restrict` tensor of {name}", OVERLAP)
 
 
 def require_unguarded(chain: Chain, part: Slice) -> None:

@@ -9,7 +9,7 @@ from copyelim.ir.edit import Journal, Template, is_attached
 from copyelim.ir.nodes import Op, Value
 from copyelim.options import Options
 from copyelim.tensor import ops
-from copyelim.tensor.memory import Memory
+from copyelim.tensor.memory import Memory, is_local
 from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.source import Site, Source
 from copyelim.tensor.undo import UndoableEdits
@@ -136,6 +136,12 @@ class Work:
         operands = list(ops.captured(op))
         self._remove(op)
         self.prune(value for value in operands if value is not sparing)
+
+    def erase_allocation(self, buffer: Value) -> None:
+        """Erase a temporary memref, if all that is left of it is its deallocation."""
+        if buffer.op and is_local(buffer) and all(user.name == "memref.dealloc" for user in buffer.users):
+            for op in (*buffer.users, buffer.op):
+                self.erase(op)
 
     def discard(self, op: Op) -> None:
         """Erase an op whose write is known to be pointless, unless `prune` already has."""

@@ -25,10 +25,9 @@ Conditions:
 from __future__ import annotations
 
 from copyelim.ir.nodes import Op
-from copyelim.ir.types import memref
 from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
-from copyelim.tensor.memory import is_local, place
+from copyelim.tensor.memory import only_reader, place
 from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.source import Site
 from copyelim.tensor.work import Work
@@ -36,7 +35,7 @@ from copyelim.tensor.work import Work
 
 def apply(work: Work, op: Op) -> None:
     if ops.is_store(op):
-        reader = _only_reader(op)
+        reader = only_reader(op)
         if reader and reader.name == "memref.copy":
             work.attempt(Site(reader), lambda: _skip_staging(work, op, reader))
         else:
@@ -73,7 +72,7 @@ def _drop_tensor(work: Work, op: Op) -> str:
 
 def _drop_store(work: Work, store: Op) -> str:
     (source, target), name = store.operands[:2], work.source.name
-    load, reader = source.op, _only_reader(store)
+    load, reader = source.op, only_reader(store)
     if load and load.name in ops.LOADS and place(load) == place(store):
         if not safety.is_only_read(source):
             raise Blocked
@@ -87,7 +86,7 @@ def _drop_store(work: Work, store: Op) -> str:
     else:
         message = f"{work.source.where(_overwriter(work, store))} overwrites {name(target)} before anything reads it"
     work.erase(store)
-    _erase_if_unused(work, store)
+    work.erase_allocation(store.operands[1])
     return message
 
 
@@ -104,17 +103,6 @@ def _overwriter(work: Work, store: Op) -> Op:
     return later
 
 
-def _only_reader(store: Op) -> Op | None:
-    """The one op that reads the temporary which `store` writes, if it follows in the same block."""
-    target = store.operands[1]
-    if store.name != ops.MATERIALIZE or not is_local(target) or memref(target.type).space:
-        return None
-    others = [user for user in target.users if user is not store and user.name != "memref.dealloc"]
-    if len(others) != 1 or others[0].block is not store.block or others[0].pos < store.pos:
-        return None
-    return others[0] if others[0].operands.count(target) == 1 and others[0].operands[0] is target else None
-
-
 def _skip_staging(work: Work, store: Op, copy: Op) -> str:
     source, staging = store.operands
     final = copy.operands[1]
@@ -123,13 +111,6 @@ def _skip_staging(work: Work, store: Op, copy: Op) -> str:
     work.expect(Builder(work, copy, Site(store)).materialize(source, final), 1)
     work.erase(copy)
     work.erase(store)
-    _erase_if_unused(work, store)
+    work.erase_allocation(store.operands[1])
     name = work.source.name
     return f"{name(staging)} only passes {name(source)} on; it can be materialized in {name(final)} directly"
-
-
-def _erase_if_unused(work: Work, store: Op) -> None:
-    target = store.operands[1]
-    if target.op and is_local(target) and all(user.name == "memref.dealloc" for user in target.users):
-        for op in (*target.users, target.op):
-            work.erase(op)

@@ -36,7 +36,7 @@ from copyelim.ir.types import is_memref, memref
 from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
 from copyelim.tensor.chain import Chain, redirect, trace
-from copyelim.tensor.memory import Memory, base, memory_of, place
+from copyelim.tensor.memory import Memory, place
 from copyelim.tensor.motion import hoist
 from copyelim.tensor.reasons import EXPLICIT, OVERLAP, Blocked
 from copyelim.tensor.slices import slice_of
@@ -105,7 +105,8 @@ def _into_memory(work: Work, store: Op) -> str:
     part = slice_of(store) if store.name in ops.DISPATCH_STORES else None
     safety.require_contiguous(work, store.operands[0], target, part)
     safety.require_unshared(store)
-    existing = _existing_tensor(work, memory, store)
+    existing = _existing_tensor(memory, store)
+    safety.require_only_tensor(work, target, store, existing)
     safety.require_private(chain, target)
     message = _message(chain, target)
 
@@ -123,29 +124,10 @@ def _into_memory(work: Work, store: Op) -> str:
     return message
 
 
-def _existing_tensor(work: Work, memory: Memory, store: Op) -> Op | None:
-    """The one load of the store's own memory, if there is one. No other tensor may overlap that memory."""
-    source, target = work.source, store.operands[1]
-    name = source.name(target)
-    # A store without `restrict` makes no tensor, and the range check sees it.
-    others = [op for op in memory.bridges(target) if op is not store and (op.results or "restrict" in op.attrs)]
-    same = next((op for op in others if op.results and place(op) == place(store)), None)
-    if same and same.result.type != store.operands[0].type:
-        same = None
-    promised = "restrict" in store.attrs or (same is not None and "restrict" in same.attrs)
-    help_ = safety.DISTINCT_ARGS if memory.could_be_promised(target) else None
-    for other in others:
-        is_same_buffer = base(memory_of(other)) is base(target)
-        if other is not same and (is_same_buffer or not promised):
-            message = f"{source.where(other)} also gives tensors access to memory that may overlap {name}"
-            raise Blocked(message, OVERLAP, other, None if is_same_buffer else help_)
-    if promised:
-        return same
-    if parameter := next(memory.parameters(target), None):
-        raise Blocked(f"the argument {source.name(parameter)} may overlap {name}", OVERLAP, help=help_)
-    if store.name == ops.MATERIALIZE and memory.is_known_elsewhere(target):
-        raise Blocked(f"another function may have its own `restrict` tensor of {name}", OVERLAP)
-    return same
+def _existing_tensor(memory: Memory, store: Op) -> Op | None:
+    """A load of the very memory that the store writes."""
+    loads = (op for op in memory.bridges(store.operands[1]) if op.results and op.result.type == store.operands[0].type)
+    return next((load for load in loads if place(load) == place(store)), None)
 
 
 def _writable(work: Work, load: Op, before: Op) -> Value:
