@@ -56,15 +56,18 @@ def run(count, seed, *, distinct_args, tensors=False, tally=None):
 
 
 def save_failures(tally, directory, limit):
-    """Reduce the shortest `limit` failures of each kind, write each to a file, and give the paths."""
-    seen = Counter()
+    """Write each failure to a file, then reduce the shortest `limit` of each kind in place. Gives their paths."""
+    failures = {}
     for batch, text, verdict in sorted(tally.failures, key=lambda failure: len(failure[1])):
+        directory.mkdir(parents=True, exist_ok=True)
+        path = directory / f"{hashlib.sha256(text.encode()).hexdigest()[:8]}.mlir"
+        path.write_text(report(batch, text, verdict))
+        failures[path] = batch, text, verdict
+    seen = Counter()
+    for path, (batch, text, verdict) in failures.items():
         seen[kind(verdict)] += 1
         if seen[kind(verdict)] <= limit:
-            content = report(batch, *reduce(batch, text, verdict))
-            directory.mkdir(parents=True, exist_ok=True)
-            path = directory / f"{hashlib.sha256(content.encode()).hexdigest()[:8]}.mlir"
-            path.write_text(content)
+            path.write_text(report(batch, *reduce(batch, text, verdict)))
             yield path
 
 
@@ -72,7 +75,7 @@ def save_failures(tally, directory, limit):
 @click.option("--count", default=10_000, show_default=True, type=click.IntRange(min=1), help="Programs to check.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--tensors", is_flag=True, help="Generate programs on tensors.")
-@click.option("--reduce", "limit", default=3, show_default=True, help="Failures of each kind to reduce and save.")
+@click.option("--reduce", "limit", default=3, show_default=True, help="Failures of each kind to reduce.")
 @click.option("--out", default="property-failures", show_default=True, type=click.Path(path_type=Path))
 def main(count, seed, tensors, limit, out):
     """Check generated programs, half of them with --distinct-args. Exits 1 if one breaks a property."""
