@@ -7,18 +7,20 @@ import gc
 import re
 import sys
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import networkx as nx
 
 from copyelim.alias.export import export
 from copyelim.ir.edit import Journal
+from copyelim.ir.nodes import Op
 from copyelim.options import Options
 from copyelim.passes.buffers import BufferPass
-from copyelim.results import Section
+from copyelim.results import Finding, Section, Totals
 from copyelim.source.check import check
 from copyelim.source.load import load
 from copyelim.source.patch import patch
-from copyelim.source.reader import read
+from copyelim.source.reader import Parsed, read
 from copyelim.source.spans import Spans
 
 _STACK_FRAMES = 10_000
@@ -31,25 +33,46 @@ def process(
     """Judge every copy in `text`. With `write`, also give the patched and checked text; else `text` itself."""
     with _room_to_work():
         parsed = read(text, name, options, first_line)
+        run = _judge(parsed, options)
+        if write:
+            text = patch(run.spans, run.journal) if run.journal else run.spans.text
+        if write and run.journal:
+            check(text, run.module, run.journal, name, options)
+        return Section(first_line, pass_name, run.functions, tuple(run.findings), run.before, run.after), text
+
+
+class _Run(NamedTuple):
+    module: Op
+    spans: Spans
+    journal: Journal
+    functions: tuple[str, ...]
+    findings: list[Finding]
+    before: Totals
+    after: Totals
+
+
+def _judge(parsed: Parsed, options: Options) -> _Run:
+    """Apply the rules. Some only clear the way for others; where that came to nothing, start again without."""
+    has_tensors = bool(_TENSOR.search(parsed.text))
+    fruitless: set[object] = set()
+    while True:
         module, spans, journal = load(parsed.module), Spans(parsed), Journal()
-        if options.bufferize and _TENSOR.search(text):
+        if has_tensors and options.bufferize:
             from copyelim.tensor.bufferize import bufferize
 
             module, spans = bufferize(module, spans, options)
-            text = spans.text if write else text
-        buffers = BufferPass(module, spans, journal, options)
+        buffers = BufferPass(module, spans, journal, options, fruitless)
         before = buffers.totals()
-        if _TENSOR.search(text) and not options.bufferize:
+        if has_tensors and not options.bufferize:
             from copyelim.tensor.mixed import run_with_tensors
 
             findings = run_with_tensors(module, spans, buffers)
         else:
             findings = buffers.run()
-        findings.sort(key=lambda finding: (finding.line, finding.column))
-        if write and journal:
-            text = patch(spans, journal)
-            check(text, module, journal, name, options)
-        return Section(first_line, pass_name, buffers.functions(), tuple(findings), before, buffers.totals()), text
+        if not (in_vain := buffers.fruitless()):
+            findings.sort(key=lambda finding: (finding.line, finding.column))
+            return _Run(module, spans, journal, buffers.functions(), findings, before, buffers.totals())
+        fruitless |= in_vain
 
 
 def alias_graph(text: str, name: str, options: Options, first_line: int = 1) -> nx.MultiDiGraph[int]:
@@ -58,7 +81,7 @@ def alias_graph(text: str, name: str, options: Options, first_line: int = 1) -> 
         parsed = read(text, name, options, first_line)
         buffers = BufferPass(load(parsed.module), Spans(parsed), Journal(), options)
         graph = export(buffers.graphs(), buffers.ledger)
-        statuses = {(finding.line, finding.column): finding.status for finding in buffers.run()}
+        statuses = {(finding.line, finding.column): finding.status for finding in _judge(parsed, options).findings}
     for _, node in graph.nodes(data=True):
         if node["kind"] == "op" and (node["line"], node["column"]) in statuses:
             node["status"] = statuses[node["line"], node["column"]]

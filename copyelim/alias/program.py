@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import networkx as nx
 
@@ -24,7 +24,14 @@ _SYMBOL = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)')
 class Program:
     """The functions of one symbol table. `build` gives fresh graphs for the IR as it is now."""
 
-    def __init__(self, table: Op, distinct_args: bool, extra_models: Mapping[str, Model], mixes_tensors: bool) -> None:
+    def __init__(
+        self,
+        table: Op,
+        distinct_args: bool,
+        extra_models: Mapping[str, Model],
+        mixes_tensors: bool,
+        fruitless: Collection[object] = (),
+    ) -> None:
         self.mixes_tensors = mixes_tensors
         """Whether a memref may have been made a tensor, or a tensor a memref."""
         self.distinct_args = distinct_args
@@ -39,6 +46,10 @@ class Program:
         """For each function, its callers and their calls."""
         self.kept: set[Op] = set()
         """Copies that the user or a guard protects."""
+        self.fruitless = fruitless
+        """Preparations that an earlier run made without a copy going."""
+        self.scaffolding: dict[Op, object] = {}
+        """Copies that a preparation has added, and that must go again."""
         self.generic_form: set[Op] = set()
         """Functions whose signatures are not written in custom syntax."""
         self._calls: nx.DiGraph[Op] = nx.DiGraph()
@@ -125,10 +136,10 @@ def _are_apart(caller: Graph, call: Op, pair: tuple[Buffer, Buffer]) -> bool:
     for buffer in pair:
         if buffer.origin is Origin.GLOBAL:
             twin = caller.named.get(buffer.symbol)
-            regions.append(twin and twin.region)
+            regions.append(twin.region if twin else None)
         else:
             view = call.operands[buffer.value.index].view
-            regions.append(view and view.region)
+            regions.append(view.region if view else None)
     first, second = regions
     proof = Proof(caller)
     return bool(first and second and not proof.clash(first, second, call.block) and not proof.disjoint)

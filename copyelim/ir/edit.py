@@ -28,7 +28,8 @@ class Template:
     """The custom syntax of a new op, after its name.
 
     `{0}` is an operand, `{t[0]}` its type, `{r[0]}` a result's type, `{a[0]}` an argument of the first block,
-    and `{b[0]}` a block with its braces. `hint` starts the name of the results.
+    `{b[0]}` a block with its braces, and `{labelled[0]}` that with a label. `{alignment}` is an allocation's.
+    `hint` starts the name of the results.
     """
 
     syntax: str
@@ -111,6 +112,8 @@ class Edits:
         _number(op, op.prev.end if op.prev else block.start, before.pos)
         if block.written_first:
             self.journal.anchors[op] = self.journal.anchors.get(before, before)
+        else:
+            self.journal.anchors.pop(op, None)
         return op
 
     def move(self, op: Op, before: Op) -> None:

@@ -136,12 +136,14 @@ class Block:
     branches look like one more kind of loop.
     """
 
-    __slots__ = ("args", "first", "last", "owner", "parent", "start", "written_first")
+    __slots__ = ("args", "first", "last", "owner", "parent", "start", "written_first", "written_in")
     start: Position
 
     def __init__(self, owner: Op) -> None:
         self.owner = owner
         self.parent = owner
+        self.written_in = owner
+        """The first owner, whose text holds the block's."""
         self.args: list[Value] = []
         self.first: Op | None = None
         self.last: Op | None = None

@@ -24,6 +24,8 @@ __all__ = [
     "views",
 ]
 
+_UNCHANGED_BY_MASKS = {"memref.assume_alignment", "memref.distinct_objects", "amdgpu.fat_raw_buffer_cast"} & set(MODELS)
+
 
 class ModelTable(dict[str, Model]):
     """The model for any op's name: ours, else one of `extra`, else a conservative one."""
@@ -34,7 +36,9 @@ class ModelTable(dict[str, Model]):
 
     def __missing__(self, name: str) -> Model:
         written = name.removeprefix("masked__")  # The reader hides ops that the bindings would reject.
-        model = self[name] = (
-            self.extra[written] if written in self.extra else DIALECTS.get(name.partition(".")[0], unknown)
+        dialect = written.partition(".")[0]
+        model = self.extra.get(written) or DIALECTS.get(
+            dialect if dialect != "linalg" or written == name else "", unknown
         )
-        return model
+        self[name] = MODELS[written] if written in _UNCHANGED_BY_MASKS else model
+        return self[name]

@@ -130,6 +130,13 @@ def _for_counter(op: Op, value: Value) -> Expr | None:
     return expr.counter(value, expr.maximum(*starts), expr.minimum(*stops), integers(op.attrs["step"])[0])
 
 
+def bound_syntax(affine_map: str, extreme: str, first: int) -> str:
+    """A loop bound in a template, with operands numbered from `first`."""
+    names, results = _parse(affine_map)
+    dims, symbols = (", ".join(f"{{{first + i}}}" for i, name in enumerate(names) if name[0] == kind) for kind in "ds")
+    return f"{extreme} " * (len(results) > 1) + f"{affine_map}({dims})" + f"[{symbols}]" * bool(symbols)
+
+
 @register(INDEX, "affine.parallel")
 def _parallel_counter(op: Op, value: Value) -> Expr | None:
     count, split = len(op.body.args), len(_parse(op.attrs["lowerBoundsMap"])[0])

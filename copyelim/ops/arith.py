@@ -18,6 +18,7 @@ from copyelim.ops.unknown import on_values
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
+_ULT, _UGT = 6, 8
 _DIVISIONS = prefixed("arith", "divsi divui remsi remui ceildivsi ceildivui floordivsi")
 _TOTAL = prefixed("arith", "constant addi subi muli minsi maxsi minui maxui index_cast index_castui cmpi andi ori xori")
 MOVABLE.update(_TOTAL, _DIVISIONS, prefixed("arith", "extf truncf extsi extui trunci negf sitofp addf subf mulf divf"))
@@ -89,6 +90,18 @@ def is_only_compared(address: Value) -> bool:
             pending += [result for result in user.results if result not in seen]
             seen.update(user.results)
     return True
+
+
+def orders_addresses(condition: Value, is_address: Callable[[Op], bool]) -> bool:
+    """Whether a condition is made of tests that one address lies below another."""
+    op = condition.op
+    while op and op.name in ("arith.andi", "arith.ori"):
+        op = op.operands[0].op
+    if not op or op.name != "arith.cmpi" or integers(op.attrs["predicate"])[0] not in (_ULT, _UGT):
+        return False
+    terms = [operand.op for operand in op.operands]
+    terms = [term.operands[0].op if term and term.name == "arith.addi" else term for term in terms]
+    return all(term and is_address(term) for term in terms)
 
 
 def conjuncts(condition: Value) -> list[Value]:

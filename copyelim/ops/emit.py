@@ -12,8 +12,6 @@ from copyelim.ir.syntax import DYNAMIC, integer_array
 from copyelim.ir.types import MemRef, memref
 from copyelim.ops.memref import is_allocation
 
-FALLBACK = "copyelim.fallback"
-"""Marks a copy that only runs when a guard finds that arguments overlap."""
 _PREDICATES = {"eq": 0, "ne": 1, "ult": 6}
 
 
@@ -48,9 +46,9 @@ class Emitter:
     def index(self, value: Value | int) -> Value:
         return self.constant(f"{value} : index", "index") if isinstance(value, int) else value
 
-    def arithmetic(self, name: str, left: Value, right: Value | int) -> Value:
+    def arithmetic(self, name: str, left: Value, right: Value | int, hint: str = "v") -> Value:
         """An integer op such as `addi`."""
-        return self.op(f"arith.{name}", [left, self.index(right)], [left.type], " {0}, {1} : {r[0]}").result
+        return self.op(f"arith.{name}", [left, self.index(right)], [left.type], " {0}, {1} : {r[0]}", hint).result
 
     def compare(self, predicate: str, left: Value, right: Value) -> Value:
         syntax, number = f" {predicate}, {{0}}, {{1}} : index", _PREDICATES[predicate]
@@ -83,7 +81,7 @@ class Emitter:
     def allocate_like(self, source: Value, type_: str) -> Value:
         dynamic = [axis for axis, size in enumerate(memref(type_).shape) if size is None]
         sizes = [self.index(self.size(source, axis)) for axis in dynamic]
-        syntax = f"({', '.join(f'{{{number}}}' for number in range(len(sizes)))}) : {{r[0]}}"
+        syntax = f"({', '.join(f'{{{number}}}' for number in range(len(sizes)))}){{alignment}} : {{r[0]}}"
         segments = integer_array([len(sizes), 0], 32)
         return self.op("memref.alloc", sizes, [type_], syntax, "alloc", operandSegmentSizes=segments).result
 
@@ -137,21 +135,16 @@ class Emitter:
     def copy(self, source: Value, target: Value) -> Op:
         return self.op("memref.copy", [source, target], [], " {0}, {1} : {t[0]} to {t[1]}")
 
-    def fallback(self, condition: Value, source: Value, target: Value) -> Op:
-        """A copy that runs only if `condition` holds."""
-        template = Template(f" {{0}}, {{1}} {{{{{FALLBACK}}}}} : {{t[0]}} to {{t[1]}}")
-        copy = self.edits.new("memref.copy", [source, target], [], template, {FALLBACK: ""})
-        self.when(condition, copy)
-        return copy
+    def free(self, value: Value) -> None:
+        self.op("memref.dealloc", [value], [], " {0} : {t[0]}")
 
-    def free_when(self, condition: Value, value: Value) -> None:
-        self.when(condition, self.edits.new("memref.dealloc", [value], [], Template(" {0} : {t[0]}")))
 
-    def when(self, condition: Value, op: Op) -> None:
-        branch = self.edits.new("scf.if", [condition], [], Template(" {0} {b[0]}"))
-        self.edits.add_block(branch, [op, self.edits.new("scf.yield", [], [], Template(""))])
-        self.edits.add_block(branch, [])
-        self.edits.insert(branch, self.before)
+def only_if(edits: Edits, condition: Value, op: Op) -> None:
+    """Put an op without results into a new branch."""
+    branch = edits.new("scf.if", [condition], [], Template(" {0} {b[0]}"))
+    edits.add_block(branch, [edits.new("scf.yield", [], [], Template(""))])
+    edits.add_block(branch, [])
+    edits.move(op, edits.insert(branch, op).body.terminator)
 
 
 def known_size(value: Value, axis: int) -> Value | int | None:

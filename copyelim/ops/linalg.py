@@ -114,7 +114,8 @@ def _recognise(op: Op, write: Access, builder: Builder) -> None:
     """Note an op with one output that only fills it, or only copies into it."""
     body = op.body
     yielded = body.terminator.operands[0]
-    is_bare = body.first is body.last
+    working = [inner for inner in body if inner.name != "linalg.index" or inner.result.users][:-1]
+    is_bare = not working
     if op.name == "linalg.fill":  # Its body may convert the value, as a new fill's would.
         write.fill = op.operands[0]
     elif yielded.owner is body and is_bare and yielded.index != write.index:
@@ -124,20 +125,15 @@ def _recognise(op: Op, write: Access, builder: Builder) -> None:
         elif len(op.accesses) == 2 and op.accesses[0].lanes == write.lanes and None not in (write.lanes or ()):
             builder.copy(op.accesses[0], write)
     elif len(op.accesses) == 1:
-        write.fill = _invariant(yielded, op)
+        write.fill = _invariant(yielded, op, working)
     if isinstance(write.fill, Value) and write.fill.type.startswith("tensor<"):
         write.fill = None
 
 
-def _invariant(yielded: Value, op: Op) -> Value | str | None:
-    body = op.body
-    if yielded.block is not body:
-        return yielded if body.first is body.last else None
-    return (
-        arith.constant_value(yielded)
-        if yielded.op is body.first and yielded.op and yielded.op.next is body.last
-        else None
-    )
+def _invariant(yielded: Value, op: Op, working: list[Op]) -> Value | str | None:
+    if yielded.block is not op.body:
+        return None if working else yielded
+    return arith.constant_value(yielded) if working == [yielded.op] else None
 
 
 @register(MODELS, "linalg.softmax", "linalg.pack", "linalg.unpack")

@@ -10,6 +10,7 @@ from copyelim.alias.access import Accepts, Access
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.expr import Expr
 from copyelim.alias.region import Region, window
+from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import integers
 from copyelim.ir.types import is_memref, memref
@@ -36,8 +37,16 @@ def is_allocation(op: Op) -> bool:
     return op.name in ("memref.alloc", "memref.alloca")
 
 
-def alignment(op: Op) -> int:
-    return integers(op.attrs.get("alignment", "1"))[0]
+def align_like(edits: Edits, survivor: Op | None, replaced: Op | None) -> None:
+    """Give an allocation the alignment of one whose place it takes, if that is stricter."""
+    if survivor and replaced and is_allocation(survivor):
+        have, need = (integers(op.attrs.get("alignment", "1"))[0] for op in (survivor, replaced))
+        if have < need:
+            edits.set_alignment(survivor, need)
+
+
+def assumes_alignment(op: Op) -> bool:
+    return op.name.endswith("memref.assume_alignment")
 
 
 @register(MODELS, "memref.dealloc")

@@ -9,6 +9,7 @@ from copyelim.alias import expr
 from copyelim.alias.expr import Expr, Kind
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref
+from copyelim.ops.arith import conjuncts
 from copyelim.ops.index import evaluate, index, indices, mixed
 from copyelim.ops.registry import CONTROL, INCOMING, INDEX, MODELS, Control, prefixed, register
 from copyelim.ops.unknown import on_values
@@ -101,3 +102,10 @@ for _name in ("scf.if", "scf.index_switch", "scf.execute_region", "memref.alloca
 def branch_condition(op: Op) -> Value | None:
     """The condition of a two-way branch, whose first region runs when it holds."""
     return op.operands[0] if op.name == "scf.if" else None
+
+
+def runs_only_if(op: Op, flag: Value | None) -> bool:
+    """Whether `op` stands directly in a branch that is taken only when `flag` holds."""
+    branch = op.block.owner
+    condition = branch_condition(branch)
+    return condition is not None and op.block is branch.body and flag in conjuncts(condition)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from copyelim.alias.graph import Graph
 from copyelim.alias.program import Program
@@ -21,13 +21,17 @@ from copyelim.source.spans import Spans
 class BufferPass:
     """Building it analyses the module. `run` then edits it, and fills in the journal."""
 
-    def __init__(self, module: Op, spans: Spans, journal: Journal, options: Options) -> None:
+    def __init__(
+        self, module: Op, spans: Spans, journal: Journal, options: Options, fruitless: Collection[object] = ()
+    ) -> None:
         self.options = options
         self.journal = journal
         self.ledger = Ledger(spans, journal)
         models = {effects.op: declared(effects) for effects in options.effects}
         mixed = bufferization.mixes_tensors(spans.text)
-        self.programs = [Program(table, options.distinct_args, models, mixed) for table in _symbol_tables(module)]
+        self.programs = [
+            Program(table, options.distinct_args, models, mixed, fruitless) for table in _symbol_tables(module)
+        ]
         self.rebuild()
 
     def rebuild(self) -> None:
@@ -43,6 +47,11 @@ class BufferPass:
 
     def totals(self) -> Totals:
         return totals.count(self.graphs())
+
+    def fruitless(self) -> set[object]:
+        """Preparations that the run has made in vain. The module must then be loaded and run again, without them."""
+        scaffolding = {op: key for program in self.programs for op, key in program.scaffolding.items()}
+        return self.ledger.fruitless(scaffolding, self.options.guards)
 
     def run(self) -> list[Finding]:
         names = BUFFER_RULES if self.options.rules is None else self.options.rules

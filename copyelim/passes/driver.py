@@ -14,7 +14,8 @@ from copyelim.alias.builder import Builder
 from copyelim.alias.graph import Graph
 from copyelim.alias.program import Program
 from copyelim.ir.edit import Journal
-from copyelim.ir.nodes import Op
+from copyelim.ir.nodes import Op, Position
+from copyelim.ops.registry import control
 from copyelim.passes import Rule, screening
 from copyelim.passes.editor import Editor
 from copyelim.passes.ledger import Ledger
@@ -34,6 +35,11 @@ class Driver:
         self.guards = guards
         self.waiting: dict[Op, tuple[Builder, Plan]] = {}
         """Plans that need a guard or reshape the function. They are made only when nothing simpler is left."""
+        self.reserved: dict[object, Op] = {}
+        """Buffers that a waiting plan wants for a loop. Copies outside it run less often, and wait their turn."""
+        self.postponed = False
+        self.leftovers: list[Editor] = []
+        """The editors of the last reshaping, which could not tidy up without graphs."""
 
     def run(self) -> None:
         """Rewrite the program, whose graphs must be built. They are current again afterwards."""
@@ -43,12 +49,16 @@ class Driver:
     def _round(self) -> bool:
         """Rewrite, and say whether the graphs must be built again."""
         program = self.program
-        self.waiting.clear()
-        editors = [Editor(self.journal, builder) for builder in program.builders.values()]
+        self.waiting, self.reserved, self.postponed = {}, {}, False
+        by_function = {function: Editor(self.journal, builder) for function, builder in program.builders.items()}
+        editors = list(by_function.values())
+        while self.leftovers:
+            self.leftovers.pop().hand_over(by_function)
         for editor in editors:
             self.ledger.enter(editor.graph, program)
+            editor.tidy()
         stale = [self._settle(editor, editor.graph.copies.values(), guards=False) for editor in editors]
-        if any(stale) or self._reshape(guards=False):
+        if any(stale) or self._reshape(guards=False) or self.postponed:
             return True
         if not self.guards:
             return False
@@ -63,7 +73,7 @@ class Driver:
         pending, changed = list(copies), False
         while pending:
             touched.clear()
-            for copy in pending:
+            for copy in sorted(pending, key=_innermost_first):
                 changed |= graph.copies.get(copy.op) is copy and self._try(editor, copy, guards)
             pending = _copies_of(graph, touched)
         has_callees = any(self.program.symbols.get(name) in self.program.builders for name in graph.calls.values())
@@ -77,6 +87,12 @@ class Driver:
             return False
         if answer.reshapes or (answer.needs_guard and not guards):
             self.waiting[copy.op] = editor.builder, answer
+            if answer.reshapes and not answer.prepares:
+                self.reserved.update(dict.fromkeys(answer.reshapes, copy.op.block.owner))
+            return False
+        loops = filter(None, map(self.reserved.get, (copy.read.root, copy.write.root)))
+        if any(not loop.encloses(copy.op) for loop in loops):
+            self.postponed = True
             return False
         if clones := [other for other in (copy, *answer.also) if other.op.results]:
             halves = {other: editor.split(other) for other in clones}
@@ -91,7 +107,7 @@ class Driver:
 
     def _judge(self, graph: Graph, copy: Copy) -> tuple[str, Plan | Obstacle]:
         """The first plan that needs no guard, else the best that needs something, else the weightiest obstacle."""
-        attempt = Attempt(copy, graph, self.program)
+        attempt = Attempt(copy, graph, self.program, self.journal)
         obstacle, allowed = screening.screen(attempt)
         obstacle = obstacle or _NO_RULE
         deferred: list[tuple[str, Plan]] = []
@@ -114,6 +130,8 @@ class Driver:
     def _reshape(self, guards: bool) -> bool:
         """Apply as many waiting plans as rely on nothing in common. They leave the graphs behind."""
         taken: set[object] = set()
+        busy: set[object] = set()
+        """Functions that a chosen plan changes. A plan that relies on a whole function needs it to itself."""
         chosen: list[tuple[Builder, Plan]] = []
         for op, (builder, waiting) in self.waiting.items():
             copy = builder.graph.copies.get(op)
@@ -123,11 +141,15 @@ class Driver:
             self.ledger.record(copy, name, plan)
             if not isinstance(plan, Plan) or (plan.needs_guard and not guards):
                 continue
-            if plan.reshapes and taken.isdisjoint(plan.reshapes):
+            function = builder.graph.function
+            if plan.reshapes and taken.isdisjoint((function, *plan.reshapes)) and busy.isdisjoint(plan.reshapes):
                 taken.update(plan.reshapes)
+                busy.add(function)
                 chosen.append((builder, plan))
         for builder, plan in chosen:
-            plan.apply(Editor(self.journal, builder))
+            self.leftovers.append(Editor(self.journal, builder, tracks=False))
+            plan.apply(self.leftovers[-1])
+            self.ledger.applied(plan)
         return bool(chosen)
 
 
@@ -136,5 +158,12 @@ def _copies_of(graph: Graph, touched: Iterable[Buffer]) -> list[Copy]:
     buffers = {name for buffer in touched for name in (buffer, *graph.leaves(buffer), *graph.choices(buffer))}
     if not all(buffer.is_local for buffer in buffers):
         buffers.update(graph.arguments.values(), graph.named.values())
-    found = {access.copy for buffer in buffers for access in buffer.accesses.items if access.copy}
-    return sorted(found, key=lambda copy: copy.op.pos)
+    return list({access.copy for buffer in buffers for access in buffer.accesses.items if access.copy})
+
+
+def _innermost_first(copy: Copy) -> tuple[int, Position]:
+    """Where rewrites compete, the copy that runs most often should win."""
+    depth, op = 0, copy.op
+    while (op := op.block.parent).name:
+        depth += control(op).counters is not None
+    return -depth, copy.op.pos

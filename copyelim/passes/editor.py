@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from copyelim.alias.access import Access, Copy
 from copyelim.alias.buffer import Buffer, Origin
@@ -17,8 +17,10 @@ from copyelim.ops.registry import MOVABLE, control
 class Editor(Edits):
     """Keeps the graph current, and sweeps up what a rewrite leaves unused."""
 
-    def __init__(self, journal: Journal, builder: Builder) -> None:
+    def __init__(self, journal: Journal, builder: Builder, tracks: bool = True) -> None:
         super().__init__(journal)
+        self.tracks = tracks
+        """Off for changes to control flow and signatures, after which the graphs are built again."""
         self.builder = builder
         self.graph = builder.graph
         self.shared: dict[object, Value] = {}
@@ -32,12 +34,13 @@ class Editor(Edits):
 
     def insert(self, op: Op, before: Op) -> Op:
         super().insert(op, before)
-        self.builder.learn(op)
+        if self.tracks:
+            self.builder.learn(op)
         self._loose += op.results
         return op
 
     def move(self, op: Op, before: Op) -> None:
-        accesses = [access for inner in op.walk() for access in inner.accesses]
+        accesses = [access for inner in op.walk() for access in inner.accesses] if self.tracks else []
         for access in accesses:
             self.builder.withdraw(access)
         super().move(op, before)
@@ -45,14 +48,18 @@ class Editor(Edits):
             self.builder.restore(access)
 
     def erase(self, op: Op) -> None:
-        self.builder.forget(op)
+        if self.tracks:
+            self.builder.forget(op)
         self._loose += [operand for inner in op.walk() for operand in inner.operands]
         self._emptied.append(op.block.owner)
         super().erase(op)
 
+    def set_operand(self, op: Op, index: int, value: Value) -> None:
+        self._loose.append(op.operands[index])
+        super().set_operand(op, index, value)
+
     def retarget(self, access: Access, value: Value) -> None:
         """Make an access go to `value`."""
-        self._loose.append(access.op.operands[access.index])
         self.builder.withdraw(access)
         self.set_operand(access.op, access.index, value)
         access.look_through(self.builder.view_of(value))
@@ -61,11 +68,6 @@ class Editor(Edits):
     def remove(self, copy: Copy) -> None:
         for op in dict.fromkeys((copy.write.op, copy.read.op)):
             self.erase(op)
-
-    def keep_as_fallback(self, copy: Copy, overlapping: Value) -> None:
-        """Run the copy only when a guard has found overlap."""
-        self.emit(copy.op).fallback(overlapping, copy.read.view.value, copy.write.view.value)
-        self.remove(copy)
 
     def split(self, clone: Copy) -> Copy:
         """Write an op that allocates and copies as two, keeping its buffer."""
@@ -80,6 +82,20 @@ class Editor(Edits):
         self.journal.stands_for[copy] = clone.op
         self.erase(clone.op)
         return self.graph.copies[copy]
+
+    def hand_over(self, editors: Mapping[Op, Editor]) -> None:
+        """Leave the tidying to the editors of the rebuilt graphs."""
+
+        def editor_of(op: Op) -> Editor:
+            while op not in editors:
+                op = op.block.owner
+            return editors[op]
+
+        for value in self._loose:
+            if value.op and is_attached(value.op):
+                editor_of(value.op)._loose.append(value)
+        for op in self._emptied:
+            editor_of(op)._emptied.append(op)
 
     def tidy(self) -> None:
         while self._loose or self._emptied:

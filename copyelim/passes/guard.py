@@ -11,7 +11,9 @@ from copyelim.alias.overlap import Proof
 from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import MemRef, element_bytes, memref
+from copyelim.ops import arith, scf
 from copyelim.ops.emit import Emitter
+from copyelim.ops.memref import is_address
 from copyelim.passes import motion
 from copyelim.passes.editor import Editor
 
@@ -37,6 +39,12 @@ def overlapping(editor: Editor, proof: Proof, start: Op) -> Value:
     return guard.shared(
         frozenset(proof.disjoint), lambda: functools.reduce(guard.either, [guard.pair(*pair) for pair in pairs])
     )
+
+
+def is_fallback(op: Op) -> bool:
+    """Whether `op` runs only when a guard finds overlap. The shape is the mark, so it survives other passes."""
+    condition = scf.branch_condition(op.block.owner)
+    return condition is not None and arith.orders_addresses(condition, is_address)
 
 
 def _is_known_on_entry(value: Value) -> bool:
@@ -72,12 +80,14 @@ class _Guard:
         return self.known[key]
 
     def either(self, left: Value, right: Value) -> Value:
-        return self.emit.arithmetic("ori", left, right)
+        return self.emit.arithmetic("ori", left, right, "overlap")
 
     def pair(self, left: Value, right: Value) -> Value:
         def compute() -> Value:
             (a, b), (c, d) = self._range(left), self._range(right)
-            return self.emit.arithmetic("andi", self.emit.compare("ult", a, d), self.emit.compare("ult", c, b))
+            return self.emit.arithmetic(
+                "andi", self.emit.compare("ult", a, d), self.emit.compare("ult", c, b), "overlap"
+            )
 
         return self.shared(frozenset((left, right)), compute)
 
@@ -97,7 +107,7 @@ class _Guard:
             length = emit.index(static * unit)
             for axis in (axis for axis, size in enumerate(type_.shape) if size is None):
                 length = emit.arithmetic("muli", length, emit.dim(value, axis))
-            return pointer, emit.arithmetic("addi", pointer, length)
+            return pointer, emit.arithmetic("addi", pointer, length, "end")
         low, sizes, strides = emit.metadata(value)
         high = emit.arithmetic("addi", low, 1)
         for size, stride, static_stride in zip(sizes, strides, type_.strides, strict=True):

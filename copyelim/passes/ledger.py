@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from copyelim.alias.access import Copy
@@ -34,6 +35,8 @@ class _Entry:
     trips: Amount
     rule: str = ""
     verdict: Plan | Obstacle | None = None
+    preparation: tuple[object, str] | None = None
+    """The last plan that offered to clear the way for this copy, and its rule."""
 
 
 class Ledger:
@@ -41,6 +44,9 @@ class Ledger:
         self.spans = spans
         self.journal = journal
         self.entries: dict[Op, _Entry] = {}
+        self._added: dict[Op, Plan | Obstacle] = {}
+        """The verdicts on copies that rewrites have added."""
+        self._prepared: set[object] = set()
         self._trips: dict[Op, Amount] = {}
 
     def enter(self, graph: Graph, program: Program) -> None:
@@ -62,7 +68,26 @@ class Ledger:
     def record(self, copy: Copy, rule: str, verdict: Plan | Obstacle) -> None:
         op = self.journal.stands_for.get(copy.op, copy.op)
         if entry := self.entries.get(op) if isinstance(op, Op) else None:
+            if rule == "fallback" and entry.verdict:  # This run has made it one.
+                return
             entry.rule, entry.verdict = rule, verdict
+            if isinstance(verdict, Plan) and verdict.prepares:
+                entry.preparation = verdict.prepares, rule
+            elif isinstance(verdict, Plan) and entry.preparation and entry.preparation[0] in self._prepared:
+                entry.rule = entry.preparation[1]
+        elif rule != "fallback":
+            self._added[copy.op] = verdict
+
+    def applied(self, plan: Plan) -> None:
+        if plan.prepares:
+            self._prepared.add(plan.prepares)
+
+    def fruitless(self, scaffolding: Mapping[Op, object], guards: bool) -> set[object]:
+        """The preparations after which none of the user's copies went, or an added one stayed."""
+        entries = (entry for entry in self.entries.values() if entry.preparation and _is_gone(entry.verdict, guards))
+        fruitful = {entry.preparation[0] for entry in entries if entry.preparation}
+        stuck = {key for op, key in scaffolding.items() if not _is_gone(self._added.get(op), guards=False)}
+        return (self._prepared - fruitful) | stuck
 
     def findings(self) -> list[Finding]:
         return [self._finding(op, entry) for op, entry in self.entries.items()]
@@ -191,3 +216,7 @@ class Ledger:
             return name if symbol.axis is None else f"dim({name}, {symbol.axis})"
         args = [self._formula(arg) for arg in symbol.args]
         return f"({args[0]})/{args[1]}" if symbol.kind is Kind.DIV else f"{symbol.kind.name.lower()}({', '.join(args)})"
+
+
+def _is_gone(verdict: Plan | Obstacle | None, guards: bool) -> bool:
+    return isinstance(verdict, Plan) and not verdict.prepares and (guards or not verdict.needs_guard)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from copyelim.alias.access import Copy
 from copyelim.alias.overlap import Proof
+from copyelim.ops.emit import only_if
 from copyelim.passes import guard
 from copyelim.passes.editor import Editor
 from copyelim.passes.verdict import Note, Obstacle, Plan, Witness, overlapping_arguments
@@ -20,6 +21,6 @@ def leave_out(copy: Copy, proof: Proof, note: Note) -> Plan | Obstacle:
     def apply(editor: Editor) -> None:
         for op in hoists:
             editor.move(op, copy.op)
-        editor.keep_as_fallback(copy, guard.overlapping(editor, proof, copy.op))
+        only_if(editor, guard.overlapping(editor, proof, copy.op), copy.op)
 
     return Plan(note, apply, proof)

@@ -7,7 +7,7 @@ memref.copy %b, %a                          // removed
 ```
 
 1. An earlier copy between the same two regions, in either direction, runs on every path to this one.
-2. Nothing writes either region in between, on a loop's back edge included.
+2. The two regions do not overlap, and nothing writes either region in between, on a loop's back edge included.
 """
 
 from __future__ import annotations
@@ -27,6 +27,9 @@ def find(attempt: Attempt) -> Answer:
         last = next(writers_before(proof, written.region, copy.op), None)
         earlier = last.access.copy if last and not last.loop and last.access.op.block is last.scope else None
         if not earlier or not same_region(earlier.write.region, written.region):
+            continue
+        # A copy between regions that partly overlap changes its own source.
+        if proof.clash(earlier.read.region, earlier.write.region, earlier.op.block):
             continue
         if same_region(earlier.read.region, other.region) and not write_between(
             proof, other.region, earlier.read.op, copy.op

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from copyelim.alias.buffer import Origin
 from copyelim.alias.liveness import write_between
 from copyelim.ir.types import memref
-from copyelim.ops.emit import FALLBACK
+from copyelim.passes.guard import is_fallback
 from copyelim.passes.verdict import Attempt, Note, Obstacle, Witness, opaque_op, overlapping_arguments, unseen
 from copyelim.results import Status
 
@@ -18,7 +18,7 @@ _FIRST = 100
 def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
     """What to say if no rule applies, and the only rules that may be tried. None leaves both to the rules."""
     copy, graph = attempt.copy, attempt.graph
-    if FALLBACK in copy.op.raw:
+    if is_fallback(copy.op):
         return _deliberate("fallback", Note("it runs only when a guard finds that arguments overlap")), ()
     if copy.op in attempt.program.kept:
         return _deliberate("kept", Note("it is marked to be kept")), ()

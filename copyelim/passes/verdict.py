@@ -11,6 +11,7 @@ from copyelim.alias.buffer import Buffer
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
 from copyelim.alias.program import Program
+from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op, Value
 from copyelim.results import Status
 
@@ -48,8 +49,8 @@ class Plan:
     becomes_fill: bool = False
     reshapes: Sequence[Op | Buffer] = ()
     """For a plan that changes control flow or signatures: all that it relies on. The graphs are rebuilt after it."""
-    prepares: bool = False
-    """Whether it only clears the way, so that a rule removes the copy afterwards."""
+    prepares: object = None
+    """Set, to a name that is the same in every run, if it only clears the way for a rule to remove the copy."""
 
     @property
     def needs_guard(self) -> bool:
@@ -81,6 +82,7 @@ class Attempt:
     copy: Copy
     graph: Graph
     program: Program
+    journal: Journal
     proofs: list[Proof] = field(default_factory=list)
     memo: dict[object, Answer] = field(default_factory=dict)
     """For rules that share work."""
@@ -88,6 +90,12 @@ class Attempt:
     def proof(self) -> Proof:
         self.proofs.append(Proof(self.graph))
         return self.proofs[-1]
+
+    def identity(self, result: Value) -> tuple[str, int]:
+        """A name for an op's result that stays the same when its op is rebuilt, and in another run."""
+        while isinstance(earlier := self.journal.stands_for.get(result), Value):
+            result = earlier
+        return (result.op.location if result.op else result.location), result.index
 
 
 def unseen(access: Access) -> Obstacle:

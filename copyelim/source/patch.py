@@ -150,7 +150,8 @@ class _Patch:
         edits = [*((low, high, 0, new) for low, high, new in own), *nested]
         edits.sort(key=lambda edit: edit[:3])
         results = self._results(names) if op in self.renamed else self.text[start:name]
-        return results + self._render(name, end, edits)
+        text, old = results + self._render(name, end, edits), self._indent(original)
+        return text if indent == old else text.replace(f"\n{old}", f"\n{indent}")
 
     def _results(self, names: list[str]) -> str:
         if len(names) > 1:
@@ -160,14 +161,21 @@ class _Patch:
     def _fill_in(self, op: Op, template: Template, indent: str, neighbour: Op) -> str:
         spell = self.spans.parsed.spell
         blocks = list(op.blocks())
+        bodies = [self._block(block, indent, neighbour) for block in blocks]
         syntax = template.syntax.format(
             *map(self.name, op.operands),
             t=[spell(value.type) for value in op.operands],
             r=[spell(value.type) for value in op.results],
             a=[self.name(value) for block in blocks for value in block.args],
-            b=[self._block(block, indent, neighbour) for block in blocks],
+            b=bodies,
+            alignment=self.tokens.alignment_clause(op),
+            labelled=[f"{{{self._label(block, indent)}{body[1:]}" for block, body in zip(blocks, bodies, strict=True)],
         )
         return (template.name or op.name) + syntax + self._location(neighbour)
+
+    def _label(self, block: Block, indent: str) -> str:
+        arguments = ", ".join(f"{self.name(value)}: {self.spans.parsed.spell(value.type)}" for value in block.args)
+        return f"{self.newline}{indent}^bb0({arguments}):" if arguments else ""
 
     def _location(self, op: Op) -> str:
         """The user's `loc(...)` on `op`, which new ops at its place inherit."""

@@ -98,9 +98,15 @@ class Tokens:
             at = start + own.index("{") + 1
             yield at, at, f"alignment = {number} : i64, "
         elif operands := re.search(r"\)(\s*\[[^\]]*\])?", own):
-            clause = f"alignment = {number}"
             at = start + operands.end()
-            yield at, at, f" {clause}" if self._alignment_is_keyword else f" {{{clause} : i64}}"
+            yield at, at, self.alignment_clause(op)
+
+    def alignment_clause(self, op: Op) -> str:
+        """An allocation's alignment, as the user's version of MLIR writes it after the operands."""
+        if "alignment" not in op.attrs:
+            return ""
+        clause = f"alignment = {integers(op.attrs['alignment'])[0]}"
+        return f" {clause}" if self._alignment_is_keyword else f" {{{clause} : i64}}"
 
     @functools.cached_property
     def _alignment_is_keyword(self) -> bool:

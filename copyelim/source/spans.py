@@ -7,6 +7,7 @@ import functools
 import re
 
 from copyelim.ir.nodes import Block, Op, Value
+from copyelim.source.draft import Draft
 from copyelim.source.reader import Parsed
 
 STRING_OR_COMMENT = r'"(?:[^"\\\n]|\\.)*"|//[^\n]*'
@@ -39,6 +40,8 @@ class Spans:
             start = name = self.offset(op.location)
             if op.results and name > 0:
                 before = self.text[max(0, name - 160 * (1 + len(op.results))) : name]
+                if "//" in before:
+                    before = Draft(self.text[self.line_start(name - len(before)) : name]).code
                 if results := _RESULTS_BACKWARDS.match(before[::-1]):
                     start -= results.end()
             self._heads[op] = start, name
@@ -120,10 +123,7 @@ class Spans:
         return [0, *(found.end() for found in re.finditer("\n", self.text))]
 
     def _owner_offset(self, block: Block) -> int:
-        owner = block.owner
-        while owner.name and not owner.location:  # A new op that adopted a written block.
-            owner = owner.block.owner
-        return self.head(owner)[1] if owner.name else -1
+        return self.head(block.written_in)[1] if block.written_in.location else -1
 
     def _trim(self, start: int, stop: int) -> int:
         while stop > start and self.text[stop - 1].isspace():

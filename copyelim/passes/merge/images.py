@@ -9,12 +9,12 @@ from copyelim.alias import region as regions
 from copyelim.alias.buffer import View
 from copyelim.alias.region import Region
 from copyelim.ir import layout
+from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import MemRef, memref
 from copyelim.ops.emit import Emitter
 from copyelim.ops.registry import VIEWS
 from copyelim.ops.views import Reshape
-from copyelim.passes.editor import Editor
 
 
 @dataclass(eq=False, slots=True)
@@ -103,7 +103,7 @@ class Images:
             image.type = _tidied(image.made, old, image.region)
         return None
 
-    def materialise(self, image: Image, editor: Editor, start: Op) -> Value:
+    def materialise(self, image: Image, editor: Edits, start: Op) -> Value:
         """The value of an image. The base must have been given its own."""
         chain = []
         while not image.value:
@@ -173,7 +173,7 @@ def _tidied(made: MemRef, old: MemRef, region: Region) -> MemRef:
     return made if made.shape == old.shape else dataclasses.replace(made, shape=old.shape)
 
 
-def _emit(image: Image, source: Value, editor: Editor, start: Op) -> Value:
+def _emit(image: Image, source: Value, editor: Edits, start: Op) -> Value:
     step, made, old = image.step, image.made, image.old.value
     assert made
     assert image.type

@@ -91,7 +91,7 @@ class Sharing:
             if access in self.moved or statement in self.hoisted:
                 continue
             if access.root is self.host.root:
-                if is_plain_free(statement) and access.root.is_local:
+                if is_plain_free(statement) and access.root.is_local and web.stop.next:
                     self.sunk.append(statement)
                     continue
                 if not self.proof.clash(self.host, access.region, web.block):

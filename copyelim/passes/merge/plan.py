@@ -13,7 +13,7 @@ from copyelim.ir import layout
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import MemRef, memref
 from copyelim.ops import memref as memref_ops
-from copyelim.ops.emit import Slice
+from copyelim.ops.emit import Slice, only_if
 from copyelim.passes import guard, motion
 from copyelim.passes.editor import Editor
 from copyelim.passes.merge import cost, reasons, signature
@@ -199,14 +199,11 @@ class Merge:
         return None
 
     def _apply(self, editor: Editor) -> None:
-        start, after, proof = self.web.start, self.web.stop.next, self.sharing.proof
-        assert after
-        while after in self.hoists:
-            after = after.next or after
+        start, proof = self.web.start, self.sharing.proof
         for op in sorted(self.hoists, key=lambda op: op.pos):
             editor.move(op, start)
         for op in self.sharing.sunk:
-            editor.move(op, after)
+            editor.move(op, self.web.stop.next or op)
         overlapping = guard.overlapping(editor, proof, start) if proof.disjoint else None
         self._emit_base(editor, start, overlapping)
         for access, image in self.placed.items():
@@ -217,10 +214,11 @@ class Merge:
                 editor.retarget(access, value)
         for copy in self.levelling:
             if overlapping:
-                editor.keep_as_fallback(copy, overlapping)
+                only_if(editor, overlapping, copy.op)
             else:
                 editor.remove(copy)
-        self._keep_alignment(editor)
+        for leaf in self.graph.leaves(self.host.region.root):
+            memref_ops.align_like(editor, leaf.value.op, self.side.root.value.op)
 
     def _emit_base(self, editor: Editor, start: Op, overlapping: Value | None) -> None:
         emit, base, value = editor.emit(start), self.images.base, self.host.view.value
@@ -231,10 +229,3 @@ class Merge:
             value = emit.select(overlapping, emit.cast(self.anchor.value, common), emit.cast(value, common))
         assert base.type
         base.value = emit.cast(value, base.type)
-
-    def _keep_alignment(self, editor: Editor) -> None:
-        old = self.side.root.value.op
-        for leaf in self.graph.leaves(self.host.region.root):
-            new = leaf.value.op
-            if old and new and memref_ops.is_allocation(new) and memref_ops.alignment(new) < memref_ops.alignment(old):
-                editor.set_alignment(new, memref_ops.alignment(old))

@@ -90,7 +90,7 @@ def cannot_move(merge: Merge, access: Access) -> Obstacle:
     if contains(merge.anchor.region, access.region):
         return needs_layout(merge, op)
     note = Note("the copy is only a part of what {0} uses of {1}", op, temporary)
-    return _needed("part-of-buffer", note, witness, 2 if merge.side.writes else 1)
+    return _needed("part-of-buffer", note, witness, 2 if merge.side.writes or temporary.value.block is op.block else 1)
 
 
 def needs_layout(merge: Merge, op: Op) -> Obstacle:

@@ -14,7 +14,6 @@ from copyelim.ops import func, views
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter
 from copyelim.ops.registry import VIEWS
-from copyelim.passes.editor import Editor
 from copyelim.passes.merge import cost
 from copyelim.passes.merge.images import Image
 from copyelim.passes.verdict import Attempt, Note, Plan
@@ -22,7 +21,9 @@ from copyelim.passes.verdict import Attempt, Note, Plan
 
 def can_widen(program: Program, access: Access, image: Image) -> bool:
     parameter = _parameter(program, access)
-    return parameter is not None and _retyped(parameter, _wider(parameter, image)) is not None
+    if not parameter or _key(parameter) in program.fruitless:
+        return False
+    return _retyped(parameter, _wider(parameter, image)) is not None
 
 
 def widen(attempt: Attempt, calls: list[tuple[Access, Image]], proof: Proof) -> Plan:
@@ -33,8 +34,7 @@ def widen(attempt: Attempt, calls: list[tuple[Access, Image]], proof: Proof) -> 
     callee, type_ = parameter.block.owner, _wider(parameter, image)
     sites = attempt.program.call_sites[callee]
 
-    def apply(editor: Editor) -> None:
-        edits = Edits(editor.journal)
+    def apply(edits: Edits) -> None:
         changes = _retyped(parameter, type_)
         assert changes
         edits.retype_argument(parameter, type_.text)
@@ -48,7 +48,9 @@ def widen(attempt: Attempt, calls: list[tuple[Access, Image]], proof: Proof) -> 
             edits.set_operand(call, parameter.index, Emitter(edits, call).cast(operand, type_))
 
     involved: list[Op | Buffer] = [callee, *(caller for caller, _ in sites)]
-    return Plan(Note("{0} can take the strided memref", callee), apply, proof, reshapes=involved, prepares=True)
+    return Plan(
+        Note("{0} can take the strided memref", callee), apply, proof, reshapes=involved, prepares=_key(parameter)
+    )
 
 
 def _parameter(program: Program, access: Access) -> Value | None:
@@ -56,6 +58,10 @@ def _parameter(program: Program, access: Access) -> Value | None:
     if not callee or not program.is_internal(callee) or callee in program.generic_form:
         return None
     return callee.body.args[access.index]
+
+
+def _key(parameter: Value) -> object:
+    return "signature", parameter.location
 
 
 def _wider(parameter: Value, image: Image) -> MemRef:

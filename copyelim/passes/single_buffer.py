@@ -1,0 +1,232 @@
+"""Allocates once what each branch or iteration allocated for itself, so that the forwarding rules can see it.
+
+```mlir
+%r = scf.for %i = ... iter_args(%old = %init) {     // carries nothing any more
+  %new = memref.alloc()                             // removed: %init serves throughout
+  memref.copy %old, %new                            // removed
+  linalg.matmul ins(%a, %b) outs(%new)              // becomes outs(%init)
+  scf.yield %new
+}
+```
+
+It applies to three shapes, and only if a copy then goes:
+
+- A `for` loop yields a new allocation in place of the one it was handed. The first of those is the function's own,
+  and is not used again.
+- Each branch of an `scf.if` allocates the buffer that it yields.
+- The first region of an `scf.while` allocates a result, which never crosses the back edge.
+
+The allocations must have one type, and go nowhere else. Frees of the buffers that no longer exist are dropped,
+those that ownership-based deallocation guards with a flag included.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from copyelim.alias.access import Access
+from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.graph import Graph
+from copyelim.ir.edit import Edits
+from copyelim.ir.nodes import Op, Value, defined_before
+from copyelim.ir.types import memref
+from copyelim.ops import arith, rebuild, scf
+from copyelim.ops import memref as memref_ops
+from copyelim.ops.emit import Emitter
+from copyelim.ops.registry import INCOMING, control
+from copyelim.passes.verdict import Answer, Attempt, Note, Plan
+
+_Apply = Callable[[Edits], None]
+
+
+def find(attempt: Attempt) -> Answer:
+    copy, graph = attempt.copy, attempt.graph
+    for root in (copy.read.root, copy.write.root):
+        for op, slot in _slots(graph, root):
+            key = ("single-buffer", attempt.identity(op.results[slot]))
+            if key in attempt.program.fruitless or not rebuild.can_rebuild(op):
+                continue
+            result = op.results[slot].view
+            assert result
+            if apply := (_state_of_loop if rebuild.is_for(op) else _made_inside)(attempt, op, slot, key):
+                names = [name for leaf in graph.leaves(result.root) for name in (leaf, *graph.choices(leaf))]
+                involved: list[Op | Buffer] = [*names, *(name.value.op for name in names if name.value.op)]
+                return Plan(Note("one allocation can serve {0}", op), apply, reshapes=involved, prepares=key)
+    return None
+
+
+def _slots(graph: Graph, root: Buffer) -> Iterator[tuple[Op, int]]:
+    """The results of loops and branches that `root` is, or is handed to."""
+    if root in graph.flows:
+        related = {root, *graph.choices(root), *(c for leaf in graph.leaves(root) for c in graph.choices(leaf))}
+        results = [choice.value for choice in related if choice.origin is Origin.CHOICE and choice.value.op]
+        yield from sorted(((value.op, value.index) for value in results if value.op), key=lambda s: (s[0].pos, s[1]))
+
+
+def _heap_allocation(value: Value) -> Op | None:
+    op, view = value.op, value.view
+    usable = op and view and memref_ops.is_allocation(op) and not view.root.is_stack and not view.root.escape
+    return op if usable and not memref(value.type).layout else None
+
+
+def _frees(buffers: list[Buffer]) -> list[Access]:
+    return [access for buffer in buffers for access in buffer.writes.items if access.frees]
+
+
+def _made_inside(attempt: Attempt, op: Op, slot: int, _: object) -> _Apply | None:
+    """For a branch or a `while` loop whose result is always allocated inside it."""
+    graph, result = attempt.graph, op.results[slot]
+    allocations = _yielded_allocations(result)
+    if not allocations or not result.view:
+        return None
+    first = allocations[0]
+    if any(other.operands != first.operands for other in allocations) or not all(
+        defined_before(size, op) for size in first.operands
+    ):
+        return None
+    buffers = [other.result.view.root for other in allocations if other.result.view]
+    choices = {choice for buffer in buffers for choice in graph.choices(buffer)}
+    inner = [choice for choice in choices if op.pos < choice.value.block.start < op.end]
+    twin = rebuild.twin_block(op)
+    twins = twin.args[slot : slot + 1] if twin else []
+    frees = _frees([*buffers, *inner])
+    if twin:  # No instance may be alive when the next is made.
+        if any(choice.value not in twins for choice in inner) or not all(memref_ops.is_plain_free(f.op) for f in frees):
+            return None
+    elif frees:
+        return None
+
+    def apply(edits: Edits) -> None:
+        for other in allocations:
+            memref_ops.align_like(edits, first, other)
+        edits.move(first, op)
+        for free in frees:
+            edits.erase(free.op)
+        for other in allocations[1:]:
+            edits.replace_uses(other.result, first.result)
+            edits.erase(other)
+        for value in twins:
+            edits.replace_uses(value, first.result)
+        _replace_result(edits, result, first.result)
+
+    return apply
+
+
+def _yielded_allocations(result: Value) -> list[Op] | None:
+    """The allocations that `result` may be, if each run of its op runs just the one that it yields."""
+    op = result.op
+    assert op
+    found: list[Op] = []
+    for value in INCOMING[op.name](op, result) or ():
+        inner = value.op
+        if not inner or inner.block.owner is not op or value.type != result.type:
+            return None
+        if _heap_allocation(value):
+            found.append(inner)
+        elif control(inner).exhaustive and rebuild.can_rebuild(inner) and (nested := _yielded_allocations(value)):
+            found += nested
+        else:
+            return None
+    return found
+
+
+def _replace_result(edits: Edits, result: Value, value: Value) -> None:
+    op = result.op
+    assert op
+    nested = [
+        inner for inner in INCOMING[op.name](op, result) or () if inner.op and inner.op.regions and inner is not value
+    ]
+    edits.replace_uses(result, value)
+    rebuild.drop_result(edits, op, result.index)
+    for inner in nested:
+        _replace_result(edits, inner, value)
+
+
+def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply | None:
+    """For a `for` loop that replaces the buffer it carries. The new contents are copied back, for a rule to remove."""
+    graph, body, result = attempt.graph, loop.body, loop.results[slot]
+    carried, initial = body.args[1 + slot], loop.operands[slot - len(loop.results)]
+    yielded = body.terminator.operands[slot]
+    if not (_heap_allocation(initial) and _heap_allocation(yielded)) or yielded.block is not body:
+        return None
+    if initial.block is not loop.block or not _same_sizes(initial, yielded, carried):
+        return None
+    first, old, new, last = (value.view.root for value in (initial, carried, yielded, result) if value.view)
+    if any(set(graph.flows.successors(buffer)) != {old, last} for buffer in (first, new)) or graph.choices(old):
+        return None
+    if [initial, yielded] != [
+        v for v in (*loop.operands, *body.terminator.operands) if v.view and v.view.root in (first, new, old)
+    ]:
+        return None
+    if any(access.op.pos > loop.pos and not access.frees for access in first.accesses.items) or _frees([new]):
+        return None
+    inside, afterwards = _frees([old]), _frees([first])
+    flag = _ownership_flag(loop, inside)
+    if flag is None and (afterwards or any(free.op.block is not body for free in inside)):
+        return None
+    later = [last, *graph.choices(last)]
+    if flag is not None and not _is_left_to_flag(graph, loop.results[flag], later, afterwards):
+        return None
+    if not all(memref_ops.is_plain_free(free.op) for free in inside) or (flag is None and first.pinned and last.pinned):
+        return None
+
+    def apply(edits: Edits) -> None:
+        memref_ops.align_like(edits, initial.op, yielded.op)
+        for free in inside:
+            edits.erase(free.op)
+        if flag is not None:
+            edits.set_operand(body.terminator, flag, body.args[1 + flag])
+        emit = Emitter(edits, body.terminator)
+        attempt.program.scaffolding[emit.copy(yielded, initial)] = key
+        if inside:
+            emit.free(yielded)
+        edits.replace_uses(carried, initial)
+        _replace_result(edits, result, initial)
+
+    return apply
+
+
+def _same_sizes(initial: Value, yielded: Value, carried: Value) -> bool:
+    """Whether every iteration's buffer has the first one's shape."""
+    assert initial.view
+    assert yielded.view
+    assert carried.view
+    sizes = zip(yielded.view.region.sizes, initial.view.region.sizes, carried.view.region.sizes, strict=True)
+    return all(new in (first, old) for new, first, old in sizes)
+
+
+def _ownership_flag(loop: Op, frees: list[Access]) -> int | None:
+    """The slot of a flag that each iteration sets, and under which alone the loop frees what it was handed."""
+    body = loop.body
+    flags = [slot for slot, value in enumerate(body.terminator.operands) if arith.constant_value(value) == "true"]
+    return next(
+        (slot for slot in flags if frees and all(scf.runs_only_if(f.op, body.args[1 + slot]) for f in frees)), None
+    )
+
+
+def _is_left_to_flag(graph: Graph, flag: Value, results: list[Buffer], frees_of_first: list[Access]) -> bool:
+    """Whether the code after the loop is right for any value of the flag, as it is for a loop without iterations.
+
+    The flag now keeps its first value. It must decide nothing but who frees the buffer.
+    """
+    uses = [access for buffer in results for access in buffer.accesses.items]
+    if not all(scf.runs_only_if(access.op, flag) for access in uses if access.frees):
+        return False
+    if any(not use.frees and use.op.pos > free.op.pos for use in uses for free in frees_of_first):
+        return False
+    loop = flag.op
+    assert loop
+    return all(map(_only_guards_frees, (flag, loop.body.args[1 + flag.index]))) and not any(
+        use.op in graph.returns for use in uses
+    )
+
+
+def _only_guards_frees(flag: Value) -> bool:
+    for user in flag.users:
+        if scf.branch_condition(user) is not None and not user.results:
+            accesses = [access for op in user.walk() for access in op.accesses]
+            if not all(access.frees for access in accesses):
+                return False
+        elif not user.results or flag not in arith.conjuncts(user.result) or not _only_guards_frees(user.result):
+            return False
+    return True

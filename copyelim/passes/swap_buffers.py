@@ -1,0 +1,108 @@
+"""Swaps two buffers at the end of each iteration, where the next state was copied over the current one.
+
+```mlir
+scf.for %i = ... {                          // gains iter_args(%state = %first, %next = %second)
+  linalg.generic ins(%state) outs(%next)    // a stencil, say, which cannot work in place
+  memref.copy %next, %state                 // becomes scf.yield %next, %state
+}
+```
+
+1. The copy stands directly in the body of an `scf.for` or `affine.for`, and moves all of one allocation into
+   all of another of the same type.
+2. The state is allocated in the loop's own block. The next state is used only in the loop, and holds nothing
+   that a later iteration needs.
+3. Neither has escaped or has its address taken, and all their uses can go to the other's memory.
+4. After the copy, the rest of the iteration does not tell the two apart.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from copyelim.alias.access import Access
+from copyelim.alias.buffer import Buffer
+from copyelim.alias.graph import Graph
+from copyelim.alias.liveness import reader_after
+from copyelim.ir.edit import Edits
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.types import memref
+from copyelim.ops import memref as memref_ops
+from copyelim.ops import rebuild
+from copyelim.ops.emit import Emitter
+from copyelim.passes.merge.images import Images
+from copyelim.passes.verdict import Answer, Attempt, Note, Plan
+
+
+def find(attempt: Attempt) -> Answer:
+    copy, graph = attempt.copy, attempt.graph
+    body, state, spare = copy.op.block, copy.write.root, copy.read.root
+    loop = body.owner
+    if not rebuild.is_for(loop) or state.value.block is not loop.block or not rebuild.can_rebuild(loop):
+        return None
+    if state is spare or state.value.type != spare.value.type or state.is_stack != spare.is_stack:
+        return None
+    if not all(_is_private(graph, end) for end in (copy.read, copy.write)) or copy.read.op is not copy.op:
+        return None
+    states = [access for access in state.accesses.items if access.op.pos > loop.pos and access.copy is not copy]
+    spares = [access for access in spare.accesses.items if not access.frees and access.copy is not copy]
+    if not all(loop.encloses(access.op) for access in spares) or any(a.frees for a in states if loop.encloses(a.op)):
+        return None
+    if not all(memref_ops.is_plain_free(access.op) for access in spare.accesses.items if access.frees):
+        return None
+    if reader_after(attempt.proof(), spare.region, body, body.stop):
+        return None
+    rest = [access for access in (*states, *spares) if copy.op.end < access.op.pos <= loop.end]
+    if any(access.root is spare for access in rest) and any(access.writes for access in rest):
+        return None
+    if not _images(state, states) or not _images(spare, spares):
+        return None
+    note = Note("{0} and {1} can trade places after each iteration of {2}", spare, state, loop)
+    return Plan(note, lambda edits: _swap(edits, copy.op, state, spare, states, spares), reshapes=[loop, state, spare])
+
+
+def _is_private(graph: Graph, end: Access) -> bool:
+    """Whether the access is to all of a plain allocation that nothing else can name."""
+    buffer, op = end.root, end.root.value.op
+    if not op or not memref_ops.is_allocation(op) or buffer.escape or buffer.pinned or buffer in graph.flows:
+        return False
+    return end.region[:5] == buffer.region[:5] and not memref(buffer.value.type).layout
+
+
+def _images(buffer: Buffer, accesses: Sequence[Access]) -> Images | None:
+    assert buffer.value.view
+    images = Images(buffer.value.view, buffer.region)
+    made = all(access.index >= 0 and images.of(access.view) for access in accesses)
+    return images if made and not images.assign_types(memref(buffer.value.type)) else None
+
+
+def _redirect(edits: Edits, buffer: Buffer, accesses: Sequence[Access], value: Value, start: Op | None) -> None:
+    images = _images(buffer, accesses)
+    assert images
+    assert start
+    images.base.value = value
+    for access in accesses:
+        image = images.materialise(images.all[access.view], edits, start)
+        edits.set_operand(
+            access.op, access.index, Emitter(edits, access.op).cast(image, memref(access.view.value.type))
+        )
+
+
+def _swap(edits: Edits, copy: Op, state: Buffer, spare: Buffer, states: list[Access], spares: list[Access]) -> None:
+    body, first = copy.block, state.value.op
+    assert first
+    memref_ops.align_like(edits, first, spare.value.op)
+    second = edits.insert(edits.clone(first, first.operands, [state.value.type]), body.owner).result
+    edits.journal.stands_for[second] = spare.value
+    loop, (current, following) = rebuild.carry(edits, body.owner, [state.value, second])
+    edits.set_operand(body.terminator, -2, following)
+    edits.set_operand(body.terminator, -1, current)
+    edits.journal.stands_for.update({current: state.value, following: spare.value})
+    inside = [access for access in states if loop.encloses(access.op)]
+    _redirect(edits, state, [access for access in inside if access.op.pos < copy.pos], current, body.first)
+    _redirect(edits, state, [access for access in inside if access.op.pos > copy.pos], following, copy.next)
+    _redirect(edits, spare, spares, following, body.first)
+    _redirect(edits, state, [access for access in states if access not in inside], loop.results[-2], loop.next)
+    if any(access.frees for access in (*states, *spare.accesses.items)):
+        assert loop.next
+        Emitter(edits, loop.next).free(loop.results[-1])
+    edits.erase(copy)
