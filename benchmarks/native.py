@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import multiprocessing
 import random
 import tempfile
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 from benchmarks import peers
 from copyelim import CopyelimError
 from copyelim.source.bindings import load_bindings
 from copyelim.verify.build import Builder, Library
-from copyelim.verify.inputs import Input
+from copyelim.verify.inputs import Array, Input, contents
 from copyelim.verify.native import Program, Runtime
 from copyelim.verify.outcome import Outcome
 from copyelim.verify.signature import Signature, signature_of
@@ -97,16 +101,31 @@ def _run(
     programs = [(name, Program(runtime, library, checked=False)) for name, library in fast.items()]
     times: dict[str, list[float]] = {name: [] for name in fast}
     peaks = {}
-    order, deadline = random.Random(0), time.process_time() + seconds
-    while min(map(len, times.values())) < _LEAST_CALLS or time.process_time() < deadline:
-        order.shuffle(programs)
-        for name, program in programs:
-            result = program.call(signature, call, 0, _CALL_SECONDS)
-            if result.fault:
-                raise CopyelimError(f"the version '{name}' {result.fault}")
-            times[name].append(runtime.seconds)
-            peaks[name] = result.peak
+    with _inputs_drawn_once(lambda: programs[0][1].call(signature, call, 0, _CALL_SECONDS)):
+        order, deadline = random.Random(0), time.process_time() + seconds
+        while min(map(len, times.values())) < _LEAST_CALLS or time.process_time() < deadline:
+            order.shuffle(programs)
+            for name, program in programs:
+                result = program.call(signature, call, 0, _CALL_SECONDS)
+                if result.fault:
+                    raise CopyelimError(f"the version '{name}' {result.fault}")
+                times[name].append(runtime.seconds)
+                peaks[name] = result.peak
     return {name: Figures(min(times[name]), peaks[name], copied.get(name)) for name in fast}
+
+
+def _inputs_drawn_once(first_call: Callable[[], object]) -> AbstractContextManager[object]:
+    """Have later calls replay the contents of this one. Drawing them takes far longer than a kernel runs."""
+    drawn = []
+
+    def record(*arguments: Any) -> Array:
+        drawn.append(contents(*arguments))
+        return drawn[-1]
+
+    with mock.patch("copyelim.verify.native.contents", record):
+        first_call()
+    replay = itertools.cycle(drawn)
+    return mock.patch("copyelim.verify.native.contents", lambda *_: next(replay))
 
 
 def _check(runtime: Runtime, signature: Signature, libraries: Mapping[str, Library]) -> tuple[Input, dict[str, int]]:
