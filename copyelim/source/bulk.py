@@ -9,7 +9,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 
-from copyelim.source.draft import Edit
+from copyelim.source.draft import Draft, Edit
 from copyelim.source.scan import Span
 
 LARGE = 1 << 10
@@ -20,6 +20,7 @@ _VECTOR = re.compile(r"\s*:\s*vector")
 _CONSTANT = re.compile(r'dense<(?=[\["])')
 _BLOB = re.compile(r'"0x[0-9A-Fa-f]{8}')
 _STAND_IN = re.compile(r'dense_resource<masked__[0-9A-F]{40}>|"0x[0-9A-Fa-f]{8}[0-9A-F]{40}"')
+_SET_ASIDE = re.compile(rb'dense_resource<aside__[0-9A-F]{40}>|"0x[0-9A-Fa-f]{8}[0-9A-F]{40}"')
 
 
 class Bulk:
@@ -73,3 +74,28 @@ class Bulk:
         for index in range(start, end, _BLOCK):
             digest.update(self._text[index : min(end, index + _BLOCK)].encode(errors="replace"))
         return digest.hexdigest().upper()
+
+
+class SetAside:
+    """A file's bytes without the large constants that fit on one line, so that all lines keep their numbers.
+
+    One wide character makes Python store a whole text in two or four bytes a character. This spares the constants that.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        text = data.decode("latin-1")  # One character for each byte.
+        edits = [
+            Edit(start, end, stand_in.replace("masked__", "aside__"))
+            for start, end, stand_in, _ in Bulk(text).edits
+            if text.find("\n", start, end) < 0
+        ]
+        self.rest = Draft(text).edited(edits).text.encode("latin-1")
+        self._constants = {edit.text.encode(): memoryview(data)[edit.start : edit.end] for edit in edits}
+
+    def restore(self, rest: bytes) -> bytes:
+        pieces: list[bytes | memoryview] = []
+        done = 0
+        for found in _SET_ASIDE.finditer(rest):
+            pieces += rest[done : found.start()], self._constants.get(found[0], found[0])
+            done = found.end()
+        return b"".join([*pieces, rest[done:]])

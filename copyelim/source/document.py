@@ -8,10 +8,13 @@ from dataclasses import dataclass
 
 from copyelim.errors import CopyelimError
 from copyelim.options import Options
+from copyelim.source.bulk import SetAside
 from copyelim.source.chunks import Chunk, find_chunks
 from copyelim.source.limits import check_file_size
 
 __all__ = ["Chunk", "Document", "open_document"]
+
+HUGE = 128 << 20
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,8 @@ class Document:
     text: str
     """The text that line numbers refer to. For bytecode, that is its printed form."""
     chunks: tuple[Chunk, ...]
-    to_bytecode: Callable[[bytes], bytes] | None = None
+    finish: Callable[[bytes], bytes] | None = None
+    """From the encoded text to the file, where they differ."""
 
     def assemble(self, texts: Sequence[str]) -> bytes:
         """The file again, with `texts` in place of the chunks."""
@@ -31,7 +35,7 @@ class Document:
             return self.data
         has_bom = self.data[:3] == codecs.BOM_UTF8 or self.data[:1] == "\ufeff"
         data = self._spliced(texts).encode("utf-8-sig" if has_bom else "utf-8", "surrogateescape")
-        return self.to_bytecode(data) if self.to_bytecode else data
+        return self.finish(data) if self.finish else data
 
     def _spliced(self, texts: Sequence[str]) -> str:
         pieces, done = [], 0
@@ -50,10 +54,17 @@ def open_document(data: bytes | str, name: str, options: Options) -> Document:
         converter = converter_for(data, name, options)
         text = _decode(converter.to_text(data))
         return Document(data, text, (Chunk(text),), converter.to_bytecode)
-    text = data.removeprefix("\ufeff") if isinstance(data, str) else _decode(data)
+    finish = None
+    if isinstance(data, str):
+        text = data.removeprefix("\ufeff")
+    elif len(data) > HUGE and not data.isascii() and not options.bufferize:  # Bufferizing prints the constants anew.
+        aside = SetAside(data)
+        text, finish = _decode(aside.rest), aside.restore
+    else:
+        text = _decode(data)
     if "\0" in text[:1024]:
         raise CopyelimError(f"{name}: this is neither MLIR text in UTF-8 nor MLIR bytecode")
-    return Document(data, text, find_chunks(text))
+    return Document(data, text, find_chunks(text), finish)
 
 
 def _decode(data: bytes) -> str:

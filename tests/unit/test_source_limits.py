@@ -12,7 +12,7 @@ from source_support import STAGED, UNSTAGED, generic, parse
 
 import copyelim
 from copyelim import CopyelimError, engine
-from copyelim.source import limits
+from copyelim.source import document, limits
 from copyelim.source.bulk import LARGE
 from copyelim.source.spellings import SPELLINGS
 
@@ -95,6 +95,16 @@ def test_large_constants_never_reach_the_parser():
     assert all(constant in parsed.spell(printed) for constant in re.findall(r'"0x\w+"|\[1, .*\]', tables + blob))
     assert generic(parsed) == generic(parse(tables + blob)) != generic(parse("".join(constants(3))))
     assert copyelim.rewrite(tables + STAGED + blob).text == tables + UNSTAGED + blob
+
+
+def test_huge_text_with_wide_characters(monkeypatch):
+    monkeypatch.setattr(document, "HUGE", 0)
+    tables, blob = constants(2)
+    before, after = (f"// 🙂\n{tables}{body}{blob}".encode("utf-8-sig") for body in (STAGED, UNSTAGED))
+    assert len(document.open_document(before, "in.mlir", copyelim.Options()).text) < 1200
+    result = copyelim.rewrite(before)
+    assert result.data == after
+    assert [finding.line for finding in result.report.findings] == [8]
 
 
 TOKEN = re.compile(r'\s+|//[^\n]*|"[^"\n]*"|[%#!@^]?[\w.$]+|.')

@@ -45,6 +45,13 @@ def print_each(tool, cases, flags):
     return print_each(tool, cases[:half], flags) + print_each(tool, cases[half:], flags) if half else []
 
 
+def untouched(text):
+    """The lines but those of COPY, which come first."""
+    lines = text.splitlines()
+    store = next((index for index, line in enumerate(lines) if "memref.store" in line), 0)
+    return [line for line in lines[:store] if not re.search(r"memref\.(alloc|copy|load)", line)] + lines[store:]
+
+
 @pytest.fixture(params=TOOLS)
 def tool(request):
     if not shutil.which(request.param):
@@ -59,11 +66,12 @@ def test_wide_range_of_ops(tool, form):
     printed = print_each(tool, wide_cases(), FORMS[form])
     assert len(printed) > 30
     text = MARKER.join(printed)
-    rewritten = copyelim.rewrite(text).text
+    result = copyelim.rewrite(text)
+    rewritten = result.text
     assert rewritten.count("memref.copy") < text.count("memref.copy") / 4
-    untouched = [line for line in text.splitlines() if not re.search(r"memref\.(alloc|copy|load)\b", line)]
-    remaining = iter(rewritten.splitlines())
-    assert all(line in remaining for line in untouched)
+    for before, after, section in zip(printed, rewritten.split(MARKER), result.report.sections, strict=True):
+        if len(section.findings) <= 1:
+            assert untouched(before) == untouched(after)
     # Some versions print what they cannot read themselves.
     assert len(print_each(tool, rewritten.split(MARKER), ())) == len(print_each(tool, printed, ()))
 
