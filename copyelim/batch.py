@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import importlib
 import os
 import signal
@@ -15,6 +16,8 @@ from copyelim.api import analyze, rewrite
 from copyelim.errors import CopyelimError
 from copyelim.options import Options
 from copyelim.report.model import Report, Rewrite
+
+_LARGE_FILE = 1 << 20
 
 T = TypeVar("T")
 Paths = Iterable[str | os.PathLike[str]]
@@ -62,6 +65,9 @@ def _each(
 
 
 def _attempt(function: Callable[..., T], options: Options, name: str) -> T | CopyelimError:
+    if _size(name) > _LARGE_FILE:
+        # The last file's constants are few objects but much memory, so they do not set off a collection.
+        gc.collect()
     try:
         return function(Path(name), options, name=name)
     except CopyelimError as error:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
+import functools
+import gc
+import os
 from typing import Any
 
 import click
@@ -54,6 +58,7 @@ def main(ctx: click.Context, version: bool, bindings: str | None) -> None:
 
     Exit status: 0 clean, 1 findings or a difference, 2 error.
     """
+    _tune_process(ctx)
     ctx.obj = {"bindings": bindings} if bindings else {}
     if version:
         terminal.write(f"copyelim {copyelim.version()}\n")
@@ -61,6 +66,15 @@ def main(ctx: click.Context, version: bool, bindings: str | None) -> None:
         ctx.exit()
     if ctx.invoked_subcommand is None:
         ctx.fail("Missing command.")
+
+
+def _tune_process(ctx: click.Context) -> None:
+    """Spare a short run the garbage collections during imports and at exit, which are a fifth of its time."""
+    ctx.call_on_close(functools.partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # The bindings import numpy, whose idle threads would compete with the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @click.command()

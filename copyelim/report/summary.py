@@ -29,7 +29,7 @@ def done(summary: Summary, files: int, *, written: bool = True) -> str:
     if not summary.copies_before:
         return f"No copies{where}."
     if not removed and not summary.guards:
-        return f"Nothing to remove among {copies(summary.copies_before)}{where}."
+        return f"Nothing to remove: {counted(summary.copies_before, 'copy stays', 'copies stay')}{where}."
     remove, guard = ("Removed", "guarded") if written else ("Would remove", "guard")
     guarded = f" and {guard} {summary.guards:,}" if summary.guards else ""
     return f"{remove} {removed:,}{guarded} of {copies(summary.copies_before)}{where}."
@@ -37,6 +37,24 @@ def done(summary: Summary, files: int, *, written: bool = True) -> str:
 
 def before_and_after(summary: Summary, paint: Paint) -> list[str]:
     """A table of what a rewrite changes."""
+    rows = _figures(summary)
+    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    return [
+        f"  {label:<{widths[0]}}  {old:>{widths[1]}} -> "
+        + (f"{new:<{widths[2]}}  {paint('dim', f'({note})')}" if note else new)
+        for label, old, new, note in rows
+    ]
+
+
+def as_it_is(summary: Summary) -> list[str]:
+    """The same figures for input that a rewrite leaves alone."""
+    rows = _figures(summary)[1:] if summary.copies_before else []
+    width = max((len(label) for label, *_ in rows), default=0)
+    return [f"  {label:<{width}}  {old}" for label, old, *_ in rows]
+
+
+def _figures(summary: Summary) -> list[tuple[str, str, str, str]]:
+    """Rows of label, before, after and note."""
     notes = [f"{summary.fills:,} turned into {'a fill' if summary.fills == 1 else 'fills'}"] * bool(summary.fills)
     notes += [f"{summary.guards:,} left behind a guard"] * bool(summary.guards)
     disjoint = "when arguments are disjoint" if summary.guards else ""
@@ -52,22 +70,7 @@ def before_and_after(summary: Summary, paint: Paint) -> list[str]:
             rows.append(("workgroup bytes", *sizes, ""))
         if before.barriers:
             rows.append(("barriers", f"{before.barriers:,}", f"{after.barriers:,}", ""))
-    widths = [max(len(row[column]) for row in rows) for column in range(3)]
-    return [
-        f"  {label:<{widths[0]}}  {old:>{widths[1]}} -> "
-        + (f"{new:<{widths[2]}}  {paint('dim', f'({note})')}" if note else new)
-        for label, old, new, note in rows
-    ]
-
-
-def as_it_is(summary: Summary) -> list[str]:
-    """The figures of `before_and_after` on one line, for input that a rewrite leaves alone."""
-    parts = [f"{summary.bytes_before} copied per call"] if summary.copies_before else []
-    if totals := summary.before:
-        parts += [counted(totals.allocations, "allocation")] * bool(totals.allocations)
-        parts += [f"{format_bytes(totals.workgroup_bytes)} of workgroup memory"] * bool(totals.workgroup_bytes)
-        parts += [counted(totals.barriers, "barrier")] * bool(totals.barriers)
-    return [f"{', '.join(parts)}."] if parts else []
+    return rows
 
 
 def guard_advice(summary: Summary) -> list[str]:

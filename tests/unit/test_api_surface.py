@@ -99,7 +99,7 @@ def test_a_live_module_keeps_its_resources(parse):
 
 
 def test_new_ops_in_a_live_module_get_a_location_of_the_input(parse):
-    module = parse(MODEL.read_text().replace(" {alignment = 64 : i64}", ""))
+    module = parse(re.sub(r" \{alignment = 64 : i64\}|linalg\.map[^}]*\}", "", MODEL.read_text()))
     locations = set(re.findall(r"loc\(.*?\)", asm(module)))
     assert copyelim.rewrite(module).report.summary.guards == 1
     assert module.operation.verify()
