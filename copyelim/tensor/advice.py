@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op
@@ -17,8 +18,14 @@ from copyelim.tensor.predict import bufferized
 from copyelim.tensor.work import Module
 
 
-def advice(module: Module, state: State, copiers: Sequence[Op]) -> dict[Op, str]:
-    found: dict[Op, str] = {}
+@dataclass(frozen=True, slots=True)
+class Advice:
+    text: str
+    is_upstream: bool
+
+
+def advice(module: Module, state: State, copiers: Sequence[Op]) -> dict[Op, Advice]:
+    found: dict[Op, Advice] = {}
     own, now = state.pipeline, state.prediction
     flags = {
         "--eliminate-empty-tensors": state.eliminating,
@@ -30,13 +37,13 @@ def advice(module: Module, state: State, copiers: Sequence[Op]) -> dict[Op, str]
         open_ = [op for op in copiers if op not in found]
         outcome = state.under(pipeline) if open_ else Rejected("")
         if not isinstance(outcome, Rejected) and outcome.total < now.total:
-            found.update((op, f"{flag} avoids this copy") for op in open_ if not outcome.count(op))
+            found.update((op, Advice(f"{flag} avoids this copy", True)) for op in open_ if not outcome.count(op))
     if open_ := [op for op in copiers if op not in found]:
         verdicts = _after_bufferization(module, state)
         for op in open_:
             if verdicts.get(op) and verdicts[op] <= {Status.REMOVABLE, Status.GUARDED}:
                 guard = ", behind a guard" if Status.GUARDED in verdicts[op] else ""
-                found[op] = f"only rewriting after bufferization removes this copy{guard}: see --bufferize"
+                found[op] = Advice(f"only rewriting after bufferization removes it{guard}: see --bufferize", False)
     return found
 
 

@@ -16,7 +16,7 @@ from copyelim.tensor.memory import is_parameter
 from copyelim.tensor.motion import hoist
 from copyelim.tensor.ops import shaped
 from copyelim.tensor.reasons import Blocked
-from copyelim.tensor.slices import is_whole, slice_of, unit_groups
+from copyelim.tensor.slices import drops_unit_dimensions, is_whole, slice_of, unit_groups
 from copyelim.tensor.source import Site
 from copyelim.tensor.split import Joining, split_pad
 from copyelim.tensor.work import Work
@@ -78,6 +78,8 @@ def redirect(chain: Chain, destination: Callable[[Op], Value]) -> Value:
     """Make the roots start from a destination, which is asked for just above some op. Gives that destination."""
     work, first = chain.work, chain.first
     whole = destination(first)
+    for tensor in (whole, *(root.op.operands[root.index] for root in chain.roots)):
+        work.require_default_space(tensor)
     for root in chain.roots:
         target = whole
         for reshape in root.reshapes:
@@ -194,11 +196,11 @@ def _simplify(work: Work, op: Op) -> None:
         raise Blocked(f"{work.source.name(op.result)} is a part of {work.source.name(source)}", at=op)
     elif source.type == op.result.type:
         work.replace(op, source)
+    elif drops_unit_dimensions(source, op.result):
+        reassociation = unit_groups(shaped(source.type).shape, shaped(op.result.type).shape)
+        work.replace(op, Builder(work, op).collapse(source, str(reassociation), op.result.type))
     else:
-        full, reduced = shaped(source.type).shape, shaped(op.result.type).shape
-        if [size for size in full if size != 1] != [size for size in reduced if size != 1] or len(full) == len(reduced):
-            raise Blocked
-        work.replace(op, Builder(work, op).collapse(source, str(unit_groups(full, reduced)), op.result.type))
+        raise Blocked
 
 
 def _require_scratch(work: Work, op: Op, index: int) -> None:

@@ -27,6 +27,7 @@ from copyelim.tensor.work import Attempt, Module, Work
 
 _MOST_TRIALS = 12
 _MOST_TRIED_ALONE = 6
+_OWN_FILL = "own-fill"
 
 
 class TensorPass:
@@ -70,7 +71,7 @@ class TensorPass:
             return False
         if self._is_first_run:
             self.ledger.open(unit, state)
-        while better := self._round(unit, state):
+        while better := self._round(unit, state) or (state is not first and self._keep_fills_apart(unit, state)):
             state = better
         if self._is_first_run:
             self.ledger.advise(first, state)
@@ -99,13 +100,36 @@ class TensorPass:
         self.ledger.note(work.obstacles)
         if not work.attempts:
             return set()
-        after = State(draft(unit, self.module.source.updates_outs), state.pipeline, self.context)
+        after = self._state_of(unit, state)
         if failed := culprits(work, state, after):
             work.edits.undo(0)
             self.ledger.disappoint(attempt.site for attempt in failed)
             return failed
         self._credit(work, state, after)
         return after
+
+    def _keep_fills_apart(self, unit: Unit, state: State) -> State | None:
+        """In a unit that is rewritten anyway, forestall the copies that appear once CSE has merged equal fills."""
+        merged, own = state.under(state.cleaned), state.prediction
+        if isinstance(merged, Rejected) or _OWN_FILL not in self.rules:
+            return None
+        work = Work(self.module, unit, {op: len(copies) for op, copies in own.copies.items()}, set())
+        work.rule = _OWN_FILL
+        for op in (op for op in merged.copies if not own.count(op) and not work.source.is_kept(op)):
+            work.expected[op] = 1
+            TENSOR_RULES[_OWN_FILL].module.apply(work, op)
+            work.expected[op] = 0
+        if work.attempts:
+            after = self._state_of(unit, state)
+            outcome = after.under(state.cleaned)
+            helps = not isinstance(outcome, Rejected) and outcome.total < merged.total
+            if helps and not culprits(work, state, after) and after.prediction.total == own.total:
+                return after
+        work.edits.undo(0)
+        return None
+
+    def _state_of(self, unit: Unit, earlier: State) -> State:
+        return State(draft(unit, self.module.source.updates_outs), earlier.pipeline, self.context)
 
     def _attempt_all(self, work: Work, state: State) -> None:
         sites = [op for op in state.draft.ops if work.copies(op) or op.name == ops.MATERIALIZE or ops.is_store(op)]

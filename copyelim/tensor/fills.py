@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from copyelim.ir.edit import Written
 from copyelim.ir.nodes import Op, Value
 from copyelim.tensor import ops
 from copyelim.tensor.build import Builder
@@ -28,26 +29,24 @@ def fill_again(work: Work, op: Op, destination: Value, before: Op) -> Value:
     """Give `destination` the contents that a `filler` makes."""
     build = Builder(work, before)
     if _is_broadcast(op):
-        if work.module.memory(before).backing(op.operands[0]) and _sees_memory(work, op, before):
-            raise Blocked
-        if not work.source.can_repeat(op, before.block):
+        written = work.module.journal.sources.get(op)
+        original = written.op if isinstance(written, Written) else op
+        if _input_may_change(work, op, before) or not work.source.can_repeat(original, before.block):
             raise Blocked
         return build.repeat(op, destination)
     if op.name == "arith.constant":
         element, literal = shaped(op.result.type).element, _SPLAT.sub(r"\1", op.attrs["value"])
         scalar = build.constant(literal if element == "i1" else f"{literal} : {element}", element)
         return build.fill(scalar, destination)
-    if op.name == ops.FILL and op.location:
+    if op.name == ops.FILL:
         return build.repeat(op, destination)
     return build.fill(_scalar(op), destination)
 
 
-def _sees_memory(work: Work, op: Op, before: Op) -> bool:
+def _input_may_change(work: Work, op: Op, before: Op) -> bool:
     memory = work.module.memory(before)
     backing = memory.backing(op.operands[0])
-    return not op.block.encloses(before.block) or bool(
-        backing and memory.first_access(backing, op, op.block.statement(before))
-    )
+    return backing is not None and memory.first_access(backing, op, op.block.statement(before)) is not None
 
 
 def _scalar(op: Op) -> Value:
@@ -69,7 +68,7 @@ def _is_uniform(op: Op) -> bool:
 
 
 def _is_broadcast(op: Op) -> bool:
-    if op.name not in ("linalg.broadcast", "linalg.generic") or not op.location or not ops.forwards_input(op):
+    if op.name not in ("linalg.broadcast", "linalg.generic") or not ops.forwards_input(op):
         return False
     source, result = (shaped(operand.type) for operand in op.operands)
     if not source.plain or not _writes_all(op):

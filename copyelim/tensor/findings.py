@@ -12,7 +12,7 @@ from copyelim.ops.func import symbol_name
 from copyelim.passes.ledger import Ledger as BufferLedger
 from copyelim.results import Amount, Finding, Status
 from copyelim.tensor import ops, reasons
-from copyelim.tensor.advice import advice
+from copyelim.tensor.advice import Advice, advice
 from copyelim.tensor.causes import Causes
 from copyelim.tensor.oracle import State
 from copyelim.tensor.pipelines import Rejected
@@ -61,7 +61,7 @@ class Ledger:
         self._unknown: list[Finding] = []
         self._credits: dict[Op, list[tuple[int | None, Credit]]] = {}
         self._obstacles: dict[Site, Blocked] = {}
-        self._advice: dict[Op, str] = {}
+        self._advice: dict[Op, Advice] = {}
 
     def open(self, unit: Unit, state: State) -> None:
         prediction, causes = state.prediction, Causes(self.module, state)
@@ -127,8 +127,12 @@ class Ledger:
             finding = replace(
                 finding, rule=obstacle.reason, message=obstacle.message, witness=witness, help=obstacle.help
             )
-        helps = filter(None, (finding.help, self._advice.get(op)))
-        return replace(finding, status=_STATUSES.get(finding.rule, Status.NEEDED), help="; ".join(helps) or None)
+        status, tip = _STATUSES.get(finding.rule, Status.NEEDED), self._advice.get(op)
+        # Upstream's passes do not look at memrefs, so where one is in use they avoid the copy by changing the results.
+        if status is not Status.NEEDED or (tip and tip.is_upstream and finding.rule == reasons.OVERLAP):
+            tip = None
+        helps = filter(None, (finding.help, tip and tip.text))
+        return replace(finding, status=status, help="; ".join(helps) or None)
 
     def _explain(self, op: Op, copies: Sequence[Copy], causes: Causes) -> Iterator[_Entry]:
         """Match each copy with the operand that it moves. Those of conflicts come first, as in the bufferized IR."""

@@ -71,6 +71,10 @@ def shaped(type_: str) -> Shaped:
     return Shaped(*shape_and_element(head), plain=not encoding)
 
 
+def memory_space(buffer: Value) -> str:
+    return memref(buffer.type).space if is_memref(buffer.type) else ""
+
+
 def is_store(op: Op) -> bool:
     """Whether the op writes its first operand, a tensor, to the memory that its second names."""
     return op.name in DISPATCH_STORES or op.name == STORE_TO_BUFFER or (op.name == MATERIALIZE and not op.results)

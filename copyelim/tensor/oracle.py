@@ -6,7 +6,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from copyelim.ir.nodes import Op
+from copyelim.ir.nodes import Op, Value
 from copyelim.tensor import ops
 from copyelim.tensor.draft import Draft
 from copyelim.tensor.pipelines import Context, Pipeline, Rejected
@@ -80,16 +80,15 @@ def culprits(work: Work, before: State, after: State) -> set[Attempt]:
             if surplus:
                 return _blame(work, surplus)
         else:
-            # Copies may shift among the user's ops, as when CSE merges two fills, but none may come from a new op.
+            # Copies may shift among the user's ops, as when CSE merges two fills, but none may come from an edit.
             surplus = [op for op in surplus if new.count(op) > old.count(op)]
             if new.total > old.total or new.cost > old.cost:
                 return _blame(work, surplus)
-            if brought := [op for op in surplus if not op.location or op.name.startswith("func.")]:
+            if brought := [op for op in surplus if op in work.owners or op.name.startswith("func.")]:
                 return _blame(work, brought)
-        if changed := sorted(
-            (argument for _, argument in new.footprint ^ old.footprint), key=lambda value: value.index
-        ):
-            return _blame(work, [user for argument in changed for user in argument.users if work.unit.holds(user)])
+        if changed := {subject for _, subject, _ in new.footprint ^ old.footprint}:
+            near = (op for subject in changed for op in (subject.users if isinstance(subject, Value) else [subject]))
+            return _blame(work, near)
     return set()
 
 

@@ -39,8 +39,8 @@ class Prediction:
     copies: dict[Op, list[Copy]] = field(default_factory=dict)
     left: dict[Op, None] = field(default_factory=dict)
     """The ops that stay on tensors."""
-    footprint: set[tuple[str, Value]] = field(default_factory=set)
-    """What callers can see: the arguments whose buffers are written, and those whose buffers are returned."""
+    footprint: set[tuple[object, Value | Op, int]] = field(default_factory=set)
+    """What callers can see: the arguments whose buffers are written, and the results that are not fresh."""
 
     def count(self, op: Op) -> int:
         return len(self.copies.get(op, ()))
@@ -62,9 +62,10 @@ def predict(draft: Draft, pipeline: Pipeline, context: Context) -> Prediction:
             continue
         if ops.is_copy(op) and op.operands[0] is op.operands[1]:
             continue
-        for action, buffer in _visible_effects(op):
-            if argument := draft.argument_at(base(buffer).location):
-                found.footprint.add((action, argument))
+        written = (draft.argument_at(base(buffer).location) for buffer in _written(op))
+        found.footprint.update(("written", argument, 0) for argument in written if argument)
+        if op.name == "func.return" and (site := draft.op_at(op.location)):
+            found.footprint.update((what, site, index) for index, what in _shared_results(op, draft))
         if ops.is_copy(op) and (site := draft.op_at(op.location)):
             found.copies.setdefault(site, []).append(Copy(op.operands[0].type, op.operands[1].type, _cost(op)))
         elif _is_left(op) and (site := draft.op_at(op.location)):
@@ -100,13 +101,24 @@ def _is_left(op: Op) -> bool:
     return ops.has_tensors(op) and op.name not in _BRIDGES and not op.name.startswith("func.")
 
 
-def _visible_effects(op: Op) -> Iterator[tuple[str, Value]]:
-    if op.name == "func.return":
-        yield from ((f"result {index}", value) for index, value in enumerate(op.operands) if is_memref(value.type))
-    elif op.name in ("memref.copy", "memref.store", "affine.store", "vector.store", "vector.transfer_write"):
-        yield "written", op.operands[1]
-    elif op.name.startswith("linalg.") and op.regions:
-        yield from (("written", value) for value in op.operands[-len(op.body.terminator.operands) :])
+def _written(op: Op) -> list[Value]:
+    if op.name in ("memref.copy", "memref.store", "affine.store", "vector.store", "vector.transfer_write"):
+        return op.operands[1:2]
+    return op.operands[-len(op.body.terminator.operands) :] if op.name.startswith("linalg.") and op.regions else []
+
+
+def _shared_results(return_: Op, draft: Draft) -> Iterator[tuple[int, object]]:
+    """Each result that is an argument, a global or an earlier result, and which."""
+    bases = [base(value) for value in return_.operands]
+    for index, root in enumerate(bases):
+        if not is_memref(root.type):
+            continue
+        if argument := draft.argument_at(root.location):
+            yield index, argument
+        elif root.op and root.op.name == "memref.get_global":
+            yield index, "global"
+        elif bases.index(root) < index:
+            yield index, bases.index(root)
 
 
 def _cost(copy: Op) -> int:

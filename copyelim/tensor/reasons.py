@@ -35,14 +35,14 @@ For memref arguments, `--distinct-args` or a `restrict` on the `materialize_in_d
 `--bufferize` can test for it at run time.""",
     LAYOUT: """A reshape, a call, a return or a yield needs its tensor in another buffer than the one it has.
 
-A strided slice cannot be collapsed or passed as a contiguous memref, and a loop must hand on the buffer it received.""",
+A strided slice cannot be collapsed or passed as a plain memref, and a loop must hand on the buffer it received.""",
     STRIDED: """Computing the source in its destination would cost the producer its unit innermost stride.
 
 The copy scatters a contiguous result, which is usually faster than computing it scattered.""",
-    EXPLICIT: """A copy op on tensors that packs a slice, carries attributes or fills an explicit allocation.
+    EXPLICIT: """The tensor IR asks for the copy: to pack a tile, to take a snapshot or to change memory space.
 
-Compilers insert these on purpose, to promote or to repack a tile.""",
-    UNBUFFERIZABLE: """One-Shot Bufferize has no model of an op, or rejects the function, so its copies cannot be predicted.
+That covers a `nofold` pad, an `alloc_tensor` with `copy` or `memory_space`, and a `linalg.copy` with attributes.""",
+    UNBUFFERIZABLE: """One-Shot Bufferize has no model of an op, or rejects the function, so copies are unknown.
 
 An unknown op in `ins(...) outs(...)` form is taken to update its `outs` in place. Any other is taken to read and write
 every tensor operand.""",

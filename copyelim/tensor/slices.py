@@ -13,6 +13,7 @@ from copyelim.tensor.ops import shaped
 
 Index = int | Value
 _DEPTH = 4
+_FARTHEST = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +82,7 @@ def meaning(index: Index | Dimension, depth: int = _DEPTH) -> Hashable:
 
 def size(tensor: Value, axis: int) -> Index | Dimension:
     """One size of a tensor, from the earliest op that fixes it."""
-    while True:
+    for _ in range(_FARTHEST):
         shape, op = shaped(tensor.type).shape, tensor.op
         if (static := shape[axis]) is not None:
             return static
@@ -96,7 +97,8 @@ def size(tensor: Value, axis: int) -> Index | Dimension:
         elif earlier := ops.updated(tensor):
             tensor = earlier
         else:
-            return Dimension(tensor, axis)
+            break
+    return Dimension(tensor, axis)
 
 
 def is_whole(part: Slice, tensor: Value) -> bool:
@@ -106,6 +108,14 @@ def is_whole(part: Slice, tensor: Value) -> bool:
         and all(meaning(offset) == 0 for offset in part.offsets)
         and all(meaning(extent) == meaning(size(tensor, axis)) for axis, extent in enumerate(part.sizes))
     )
+
+
+def drops_unit_dimensions(full: Value, reduced: Value) -> bool:
+    """Whether the second shape is the first without some dimensions of size 1."""
+    long, short = shaped(full.type).shape, shaped(reduced.type).shape
+    remaining = iter(long)
+    is_part = len(short) < len(long) and all(extent in remaining for extent in short)
+    return is_part and [extent for extent in long if extent != 1] == [extent for extent in short if extent != 1]
 
 
 def unit_groups(full: Sequence[Static], reduced: Sequence[Static]) -> list[list[int]]:

@@ -79,7 +79,7 @@ class Source:
     def can_repeat(self, op: Op, block: Block) -> bool:
         """Whether the names that the op's regions define are free in `block`."""
         inner = {self.spans.name(value) for part in op.blocks() for value in part.args} - {None}
-        while block.owner.name:
+        while block.owner.name and op.name == "linalg.generic":  # A named op's body has no text.
             if block not in self._names:
                 values = (*block.args, *(value for written in block for value in written.results))
                 self._names[block] = {(self.spans.name(value) or "").partition("#")[0] for value in values}
@@ -87,6 +87,11 @@ class Source:
                 return False
             block = block.owner.block
         return True
+
+    @functools.cached_property
+    def has_memory_spaces(self) -> bool:
+        """Whether any tensor may be in one. Most texts are spared the search for each tensor's origin."""
+        return "memory_space" in self.text or ops.TO_TENSOR in self.text
 
     @functools.cached_property
     def to_tensor_names_result(self) -> bool | None:

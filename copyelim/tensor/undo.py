@@ -27,9 +27,6 @@ class UndoableEdits(Edits):
         while len(self._log) > mark:
             self._log.pop()()
 
-    def commit(self) -> None:
-        self._log.clear()
-
     def assign(self, table: dict[K, V], key: K, value: V) -> None:
         """Set an entry of any table, as one more edit."""
         self._save_entry(table, key)

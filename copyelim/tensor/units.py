@@ -144,7 +144,7 @@ def _entangled(value: Value) -> Iterator[Op]:
 
 
 def is_replayed(op: Op) -> bool:
-    """Whether a window repeats this op from an earlier one, where it would take any other op's result as an argument."""
+    """Whether a later window repeats this op. It takes the result of any other as an argument."""
     if op.name == ops.FILL:
         return ops.is_blank(op.operands[1])
     return op.name in ops.LOADS or op.name in ("arith.constant", ops.EMPTY, "hal.interface.binding.subspan")

@@ -10,7 +10,7 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.options import Options
 from copyelim.tensor import ops
 from copyelim.tensor.memory import Memory, is_local
-from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.reasons import EXPLICIT, Blocked
 from copyelim.tensor.source import Site, Source
 from copyelim.tensor.undo import UndoableEdits
 from copyelim.tensor.units import Unit
@@ -86,6 +86,16 @@ class Work:
         finally:
             self.site = outer
         return True
+
+    def require_default_space(self, tensor: Value | None) -> None:
+        """No op may come to work in another memory space than it did."""
+        while tensor and self.source.has_memory_spaces:
+            op = tensor.op
+            if op and op.name == ops.ALLOCATE and "memory_space" in op.attrs:
+                raise Blocked(f"{self.source.name(tensor)} is in a memory space of its own", EXPLICIT, op)
+            if op and op.name == ops.TO_TENSOR and ops.memory_space(op.operands[0]):
+                raise Blocked(f"{self.source.name(op.operands[0])} is in another memory space", EXPLICIT, op)
+            tensor = op.operands[0] if op and op.name in ops.VIEWS else ops.updated(tensor)
 
     def claim(self, op: Op) -> None:
         """Hold the present attempt responsible for the op."""

@@ -60,10 +60,13 @@ def _drop_tensor(work: Work, op: Op) -> str:
         return f"{work.source.where(user)} overwrites {name(op.result)} before anything reads it"
     if not (user.name == ops.MATERIALIZE or ops.is_store(user)) or memory.backing(target):
         raise Blocked
+    for tensor in (source, target):
+        work.require_default_space(tensor)
     if backing := memory.backing(source):
         final = user.operands[1]
         written = memory.backing(final) if ops.is_tensor(final) else final
-        if written and memory.may_overlap(backing, written):
+        is_promised = ops.is_tensor(backing) and "restrict" in user.attrs
+        if written and not is_promised and memory.may_overlap(backing, written):
             raise Blocked
         safety.require_untouched(work, backing, op, user, user)
     work.replace(op, source)
@@ -81,6 +84,7 @@ def _drop_store(work: Work, store: Op) -> str:
     elif reader and reader.name == ops.TO_TENSOR and reader.result.type == source.type:
         if work.module.memory(store).backing(source):
             raise Blocked
+        work.require_default_space(source)
         work.replace(reader, source)
         message = f"{name(target)} only passes {name(source)} on to {work.source.where(reader)}"
     else:

@@ -17,6 +17,7 @@ becomes
 ```
 
 It also folds a slice that is read straight back, one that is written back unchanged, and one that is written twice.
+A `collapse_shape` that only drops dimensions of size 1 from a slice becomes part of the slice.
 
 Conditions:
 
@@ -29,8 +30,9 @@ from __future__ import annotations
 from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Op, Value, defined_before
 from copyelim.tensor import ops
+from copyelim.tensor.build import Builder
 from copyelim.tensor.reasons import Blocked
-from copyelim.tensor.slices import is_whole, slice_of
+from copyelim.tensor.slices import drops_unit_dimensions, is_whole, slice_of
 from copyelim.tensor.source import Site
 from copyelim.tensor.work import Work
 
@@ -39,8 +41,21 @@ _SLICES = (ops.EXTRACT, ops.INSERT, ops.PARALLEL_INSERT)
 
 
 def apply(work: Work, op: Op) -> None:
-    if work.copies(op) and (op.name in _SLICES or op.name in ops.LOOPS or ops.is_structured(op)):
+    if work.copies(op) and op.name == ops.COLLAPSE:
+        work.attempt(Site(op), lambda: _reduce_rank(work, op))
+    elif work.copies(op) and (op.name in _SLICES or op.name in ops.LOOPS or ops.is_structured(op)):
         work.attempt(Site(op), lambda: _fold_around(work, op))
+
+
+def _reduce_rank(work: Work, collapse: Op) -> str:
+    """A slice can drop dimensions of size 1 itself, whatever the layout."""
+    extract = collapse.operands[0].op
+    if not extract or extract.name != ops.EXTRACT or not drops_unit_dimensions(extract.result, collapse.result):
+        raise Blocked
+    work.replace(
+        collapse, Builder(work, collapse).extract(extract.operands[0], slice_of(extract), collapse.result.type)
+    )
+    return f"the slice at {work.source.where(extract)} can drop the dimensions of size 1 itself"
 
 
 def _fold_around(work: Work, site: Op) -> str:
@@ -114,4 +129,6 @@ def _same_slice(one: Op, other: Op) -> bool:
 def _has_same_home(work: Work, op: Op, value: Value) -> bool:
     """Memory that others can see must get the same writes, and no tensor may start to depend on it."""
     memory = work.module.memory(op)
+    for tensor in (op.result, value):
+        work.require_default_space(tensor)
     return memory.backing(op.result) is memory.backing(value)

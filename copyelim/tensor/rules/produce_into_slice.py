@@ -75,7 +75,7 @@ def _produce(work: Work, insert: Op, whole: str) -> str:
             hoist(work, operand, before)
         return Builder(work, before).extract(target, part, source.type)
 
-    redirect(chain, destination)
+    safety.require_collapsible(work, redirect(chain, destination), insert)
     return f"{name} is built in a buffer of its own; {where} can write its slice of {whole} directly"
 
 

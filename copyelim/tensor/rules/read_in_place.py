@@ -56,6 +56,7 @@ def _read_source(work: Work, copy: Op, load: Op) -> str:
     safety.require_untouched(work, source, copy, last, copy)
     tensor = Builder(work, load).to_tensor(source, load.result.type, writable=False)
     work.replace(load, tensor)
+    safety.require_collapsible(work, tensor, copy)
     work.erase(copy)
     work.erase_allocation(staging)
     return f"{name(staging)} is only read, as a tensor; {work.source.where(load)} can take {name(source)} directly"

@@ -15,7 +15,7 @@ bufferization.materialize_in_destination %sum in writable %out : (tensor<8xf32>,
 ```
 
 The destination goes back through destination-style ops, reshapes, `insert_slice`, loops and `scf.if`. It may be a
-tensor, a memref, the binding of an IREE `dispatch.tensor.store`, or the tensor that a loop carries.
+tensor, a memref, the `outs` of a `linalg.copy`, or the binding of an IREE `dispatch.tensor.store`.
 
 Conditions:
 
@@ -29,10 +29,7 @@ Conditions:
 
 from __future__ import annotations
 
-import functools
-
 from copyelim.ir.nodes import Op, Value
-from copyelim.ir.types import is_memref, memref
 from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
 from copyelim.tensor.chain import Chain, redirect, trace
@@ -50,17 +47,25 @@ def apply(work: Work, op: Op) -> None:
     if ops.is_store(op):
         work.attempt(Site(op), lambda: _into_memory(work, op))
     elif op.name == ops.MATERIALIZE:
-        work.attempt(Site(op), lambda: _into_tensor(trace(work, op), op.operands[1]))
+        if not work.attempt(Site(op), lambda: _into_tensor(trace(work, op), op.operands[1])):
+            work.attempt(Site(op, (0,)), lambda: _instead_of_materializing(work, op))
     elif op.results and ops.is_copy(op):
         work.attempt(Site(op), lambda: _through_copy(work, op))
-    elif op.name == "scf.yield" and op.block.owner.name == "scf.for":
-        for index, carried in enumerate(op.block.args[1:]):
-            if ops.is_tensor(carried) and not ops.updated(carried) and None not in ops.shaped(carried.type).shape:
-                work.attempt(Site(op, (index,)), functools.partial(_into_carried, work, op, index))
 
 
-def _into_carried(work: Work, yield_: Op, index: int) -> str:
-    return _into_tensor(trace(work, yield_, index), yield_.block.args[1 + index])
+def _instead_of_materializing(work: Work, op: Op) -> str:
+    """One-Shot Bufferize cannot see that a loop's result is its destination, and copies unless the op is gone.
+
+    That gives up the op's guarantee, so the result must be all that anyone sees of the destination.
+    """
+    is_returned = any(ops.is_function(user.block.owner) and not user.next for user in op.result.users)
+    if work.module.memory(op).is_in_memref(op.result) or (
+        work.module.memory(op).backing(op.result) and not is_returned
+    ):
+        raise Blocked
+    message = _into_tensor(trace(work, op), op.operands[1])
+    work.replace(op, op.operands[0])
+    return message
 
 
 def _into_tensor(chain: Chain, target: Value) -> str:
@@ -73,7 +78,7 @@ def _into_tensor(chain: Chain, target: Value) -> str:
         hoist(work, target, before)
         return target
 
-    redirect(chain, destination)
+    safety.require_collapsible(work, redirect(chain, destination), chain.sink)
     return message
 
 
@@ -86,6 +91,7 @@ def _through_copy(work: Work, copy: Op) -> str:
     if source.type != target.type or (ops.is_blank(target) and source.op and source.op.name == ops.EXTRACT):
         raise Blocked(f"the copy packs {work.source.name(source)}", EXPLICIT)
     if ops.is_blank(target) and target.op and target.op.name == ops.EMPTY:
+        work.require_default_space(source)
         if work.module.memory(copy).backing(source):
             raise Blocked(
                 f"the copy is a snapshot of {work.source.name(source)}, whose memory others can see", EXPLICIT
@@ -99,7 +105,7 @@ def _through_copy(work: Work, copy: Op) -> str:
 
 def _into_memory(work: Work, store: Op) -> str:
     target, memory = store.operands[1], work.module.memory(store)
-    if is_memref(target.type) and memref(target.type).space and store.name == ops.MATERIALIZE:
+    if ops.memory_space(target) and store.name == ops.MATERIALIZE:
         raise Blocked(f"{work.source.name(target)} is in another memory space", EXPLICIT)
     chain = trace(work, store)
     part = slice_of(store) if store.name in ops.DISPATCH_STORES else None
@@ -117,7 +123,7 @@ def _into_memory(work: Work, store: Op) -> str:
             hoist(work, operand, before)
         return Builder(work, before).load(store)
 
-    redirect(chain, destination)
+    safety.require_collapsible(work, redirect(chain, destination), store)
     if "restrict" in store.attrs:
         Builder(work, store).materialize(store.operands[0], target)
         work.erase(store)
@@ -146,4 +152,5 @@ def _writable(work: Work, load: Op, before: Op) -> Value:
 def _message(chain: Chain, target: Value) -> str:
     source = chain.work.source
     built = source.name(chain.values[0] if chain.values else chain.sink.operands[0])
-    return f"{built} is built in a buffer of its own; {source.where(chain.producer)} can write {source.name(target)} directly"
+    producer = source.where(chain.producer)
+    return f"{built} is built in a buffer of its own; {producer} can write {source.name(target)} directly"
