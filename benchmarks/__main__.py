@@ -42,7 +42,7 @@ class _Failure(click.ClickException):
 @click.option("--rounds", default=2, type=click.IntRange(min=1), help="More rounds take longer and lower the noise.")
 @click.option("--scale", default=1.0, type=_POSITIVE, help="Multiplies the size of the tool's generated inputs.")
 @click.option("--million", is_flag=True, help="Add a model of a million ops to `growth`.")
-@click.option("--timeout", default=120.0, type=_POSITIVE, help="Seconds after which a timed command is stopped.")
+@click.option("--timeout", default=60.0, type=_POSITIVE, help="Seconds after which a timed command is stopped.")
 @click.option("--markdown", is_flag=True, help="Print Markdown.")
 @click.option("--update", "page", type=_FILE, help="Also replace these tables in a Markdown page.")
 def main(

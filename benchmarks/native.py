@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -23,7 +23,7 @@ from copyelim.verify.build import Builder, Library
 from copyelim.verify.inputs import Array, Input, contents
 from copyelim.verify.native import Program, Runtime
 from copyelim.verify.outcome import Outcome
-from copyelim.verify.signature import Signature, signature_of
+from copyelim.verify.signature import Buffer, Signature, signature_of
 from copyelim.verify.symbols import split
 from copyelim.verify.toolchain import CannotRun
 from copyelim.verify.trial import Trial
@@ -49,7 +49,7 @@ def run(versions: Mapping[str, str], checked: Collection[str], seconds: float) -
     Those in `checked` must give the results of the first version, and have their copied bytes counted.
     """
     with tempfile.TemporaryDirectory(prefix="copyelim-") as directory:
-        builder = Builder(peers.toolchain(), Path(directory), peers.TOOL_SECONDS, "", check_ops=True)
+        builder = Builder(peers.toolchain(), Path(directory), peers.TOOL_SECONDS, "", check_ops=False)
         builder.write_runtime()
         modules = {text: split(builder.generic(text)) for text in set(versions.values())}
         original = modules[next(iter(versions.values()))]
@@ -58,6 +58,9 @@ def run(versions: Mapping[str, str], checked: Collection[str], seconds: float) -
         ir = load_bindings("auto").ir
         with ir.Context():
             signature = signature_of(original, original.entry_points()[0], ir)
+        # Checks of each op are slow to compile, and serve only to find dynamic sizes that the function accepts.
+        dynamic = any(isinstance(kind, Buffer) and None in kind.shape for kind in signature.arguments)
+        builder = replace(builder, check_ops=dynamic)
         variables = [found.name for found in signature.globals]
 
         def build(text: str, fast: bool) -> Library:

@@ -14,6 +14,7 @@ from benchmarks.config import Config
 from copyelim import CopyelimError
 
 Command = Sequence[str | Path]
+_SECONDS_PER_ROUND = 2
 _LAUNCHER = Path(__file__).with_name("launch.py")
 
 
@@ -42,10 +43,15 @@ def measure(command: Command, config: Config) -> Usage | None:
 
 
 def best(commands: Mapping[str, Command], config: Config, rounds: int) -> dict[str, Usage]:
-    """Run the commands in turn, and keep the least of each figure. One that is out of time is left out."""
+    """Run the commands in turn, and keep the least of each figure. One that is out of time is left out.
+
+    A long command varies little and would take up the whole run, so it gets fewer rounds.
+    """
     runs: dict[str, list[Usage]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name in list(runs):
+            if sum(run.wall for run in runs[name]) > _SECONDS_PER_ROUND * rounds:
+                continue
             if usage := measure(commands[name], config):
                 runs[name].append(usage)
             else:

@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import kernels, model, peers
@@ -85,7 +86,7 @@ def workers(config: Config) -> Table:
     """Many files with one worker, against two."""
     count = config.scaled(_FILES)
     for number in range(count):
-        folder = config.write(f"many/{number}.mlir", model.generate(1 + number % 2)).parent
+        folder = config.write(f"many/{number}.mlir", model.generate(1)).parent
     commands = {f"analyze --jobs {jobs}": _analyze(folder, f"--jobs={jobs}") for jobs in (2, 1)}
     return Table((f"{count} files", *_COMPARISON), list(_compare(commands, config, config.rounds)))
 
@@ -96,15 +97,19 @@ def growth(config: Config) -> Table:
     if config.million:
         cases["million"] = model.generate, 10 * model.LAYERS
     # Start-up would hide the growth, so it is taken off both sides.
-    tiny = best({"": _api("rewrite", config.write("tiny.mlir", SHAPES["chain"].generate(1)))}, config, 3)[""]
+    start = _api("rewrite", config.write("tiny.mlir", SHAPES["chain"].generate(1)))
+    tiny = best({"tiny": start}, replace(config, timeout=peers.TOOL_SECONDS), 3)["tiny"]
     rows = []
     for name in config.chosen(cases):
         generate, size = cases[name]
         tenth = config.scaled(size // 10)
         small, full = config.write("tenth.mlir", generate(tenth)), config.write("full.mlir", generate(10 * tenth))
-        usages = best({"tenth": _api("rewrite", small)}, config, config.rounds)
-        usages |= best({"mlir-opt": _mlir_opt(full), "full": _api("rewrite", full)}, config, 1)
-        rows.append([name, f"{10 * tenth:,}", *_growth(usages, tiny, config)])
+        limits = replace(config, timeout=10 * config.timeout) if name == "million" else config
+        usages = best({"tenth": _api("rewrite", small)}, limits, config.rounds)
+        # Where even linear growth would be out of time, the wait is saved.
+        if usages and 10 * (usages["tenth"].cpu - tiny.cpu) < limits.timeout:
+            usages |= best({"mlir-opt": _mlir_opt(full), "full": _api("rewrite", full)}, limits, 1)
+        rows.append([name, f"{10 * tenth:,}", *_growth(usages, tiny, limits)])
     header = ("shape", "size", "CPU s", "to mlir-opt", "peak MB", "time growth", "memory growth")
     return Table((*header, "rewritten at a tenth", "in full", "unknown"), rows)
 
@@ -136,7 +141,7 @@ def _compare(commands: Mapping[str, Command], config: Config, rounds: int, prefi
     for name, usage in usages.items():
         cpu, wall = (ratio(usage.cpu / base.cpu), ratio(usage.wall / base.wall)) if base else (NOTHING, NOTHING)
         yield [prefix + name, f"{usage.cpu:.2f}", cpu, f"{usage.wall:.2f}", wall, megabytes(usage.peak)]
-    for name in commands.keys() - usages.keys():
+    for name in (name for name in commands if name not in usages):
         yield [prefix + name, NOTHING, NOTHING, f"over {config.timeout:g}", NOTHING, NOTHING]
 
 
