@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import networkx as nx
 
@@ -12,6 +13,9 @@ from copyelim.alias.access import Access, Copy, Timeline, position
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.region import Region
 from copyelim.ir.nodes import Block, Op, Position, Value, defined_before
+
+if TYPE_CHECKING:
+    from copyelim.ops.kernel import Kernel
 
 Pair = tuple[Buffer, Buffer]
 
@@ -34,8 +38,8 @@ class Graph:
         self.disjoint: set[frozenset[Buffer]] = set()
         """Arguments and globals that are known not to overlap."""
         self.all_disjoint = False
-        self.on_device = False
-        """Whether several threads may be running the function's body on the same buffers."""
+        self.kernels: dict[Op, Kernel] = {}
+        """The device code: the function itself, or launches in it."""
         self.aborts = Timeline()
         """Ops that may end the program, and so may be guarding what follows them."""
         self.world = _world(function)
@@ -44,6 +48,18 @@ class Graph:
         self._vague = Timeline(), Timeline()
         """All accesses, and all writes, to arguments and globals; the same for choices and unknown memory."""
         self._leaves: dict[Buffer, tuple[Buffer, ...]] = {}
+
+    @property
+    def on_device(self) -> bool:
+        """Whether several threads may be running the function's body on the same buffers."""
+        return self.function in self.kernels
+
+    def kernel_at(self, block: Block) -> Kernel | None:
+        """The kernel that `block` is part of. None for host code."""
+        op = block.parent
+        while self.kernels and op.name and op not in self.kernels and op is not self.function:
+            op = op.block.parent
+        return self.kernels.get(op) if op.name else self.kernels.get(self.function)
 
     def timelines(self, access: Access) -> list[Timeline]:
         """The lists that `access` belongs in."""

@@ -84,7 +84,7 @@ def _outlives(graph: Graph, root: Buffer, block: Block) -> bool:
     """Whether the buffer can still be reached after the end of its outermost block."""
     if not root.is_local or root.escape:
         return True
-    made = root.value.op
+    made = root.value.op or root.value.block.first
     assert made
     for choice in graph.choices(root):
         inside = block.encloses(choice.value.block) and not defined_before(choice.value, made)

@@ -10,7 +10,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from copyelim.alias import polyhedra
+from copyelim.alias import polyhedra, threads
 from copyelim.alias.access import Access
 from copyelim.alias.expr import Expr, at_most, bounds, is_fixed_in
 from copyelim.alias.graph import Graph
@@ -41,7 +41,9 @@ class Proof:
         """
         if first.root is second.root:
             try:
-                return overlap(first, second, scope, across, ordered)
+                if overlap(first, second, scope, across, ordered):
+                    return True
+                return bool(self.graph.kernels) and threads.meet_across_threads(self.graph, first, second, scope)
             except polyhedra.OverBudget:
                 self.gave_up = True
                 return True
@@ -139,7 +141,9 @@ class Cover:
             counted = counted and more is not None
             counters += more or ()
         if counted:
-            self.complete = self._add_piece(footprint, counters)
+            graph = self.proof.graph
+            by_all = threads.gathered(graph, write, footprint, counters, self.scope) if graph.kernels else None
+            self.complete = self._add_piece(footprint, counters) or bool(by_all and self._add_piece(*by_all))
         elif control(inner.parent).exhaustive:
             self._branches.setdefault(inner, Cover(self.proof, self.region, inner)).add(write, footprint)
             covers = (self._branches.get(region[0]) if region else None for region in inner.parent.regions)

@@ -14,7 +14,7 @@ from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
 from copyelim.alias.summary import Summary, summarise
 from copyelim.ir.nodes import Op
-from copyelim.ops import ModelTable, func
+from copyelim.ops import ModelTable, func, gpu
 from copyelim.ops.registry import Model
 
 _MAX_ARGUMENT_PAIRS = 4096
@@ -50,6 +50,8 @@ class Program:
         """Preparations that an earlier run made without a copy going."""
         self.scaffolding: dict[Op, object] = {}
         """Copies that a preparation has added, and that must go again."""
+        self.loose_barriers: dict[Op, None] = {}
+        """Barriers next to a removed copy, which may not be needed any more."""
         self.generic_form: set[Op] = set()
         """Functions whose signatures are not written in custom syntax."""
         self._calls: nx.DiGraph[Op] = nx.DiGraph()
@@ -100,6 +102,7 @@ class Program:
         """Work out which arguments and globals are disjoint at every entry to a function."""
         function = graph.function
         sites = [(self.builders[caller].graph, call) for caller, call in self._sites(function)]
+        gpu.inherit(graph, sites)
         if not (self.is_internal(function) or (self.distinct_args and function not in self._address_taken)):
             return
         if not sites:

@@ -9,6 +9,7 @@ from copyelim.alias.graph import Graph
 from copyelim.alias.liveness import reader_after
 from copyelim.alias.overlap import Proof
 from copyelim.alias.region import Region, same_region
+from copyelim.ops.kernel import Kernel
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Summary:
     results: dict[int, Result]
     touches_world: bool
     aborts: bool
-    on_device: bool
+    kernel: Kernel | None
+    """For device code."""
 
 
 def summarise(graph: Graph) -> Summary:
@@ -55,7 +57,7 @@ def summarise(graph: Graph) -> Summary:
     named = list(graph.named.values())
     unseen = any(buffer.origin is not Origin.GLOBAL for buffer in named) or graph.touches_unknown()
     uses = [_use(graph, buffer, False) for buffer in named if buffer.origin is Origin.GLOBAL]
-    return Summary(arguments, uses, results, unseen, bool(graph.aborts), graph.on_device)
+    return Summary(arguments, uses, results, unseen, bool(graph.aborts), graph.kernels.get(graph.function))
 
 
 def _use(graph: Graph, buffer: Buffer, returned: bool) -> Use:

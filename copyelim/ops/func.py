@@ -50,6 +50,7 @@ def enter(function: Op, builder: Builder) -> None:
             buffer.pinned = "llvm.align" in own or "llvm.dereferenceable" in own
     builder.enter(function.regions[0])
     builder.settle()
+    gpu.finish(function, builder)
 
 
 @register(MODELS, "func.return", "gpu.return", "util.return")
@@ -70,7 +71,8 @@ def _call(op: Op, builder: Builder) -> None:
     if not summary or any(value.type.startswith("tensor<") for value in (*op.operands, *op.results)):
         unknown(op, builder)
         return
-    builder.graph.on_device |= summary.on_device
+    if summary.kernel:
+        gpu.call_device_function(op, summary.kernel, builder)
     for index, use in summary.arguments.items():
         _pass(op, index, use, builder)
     for use in summary.globals:

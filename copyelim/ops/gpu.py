@@ -1,25 +1,335 @@
-"""The gpu dialect."""
+"""The gpu dialect and its kin, in kernels and on the host."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from copyelim.ir.nodes import Op
-from copyelim.ops.registry import DIALECTS, register
-from copyelim.ops.unknown import unknown
+from copyelim.alias import expr
+from copyelim.alias.access import Accepts
+from copyelim.alias.buffer import Buffer, Origin, View
+from copyelim.alias.expr import Expr
+from copyelim.alias.region import Region, entire
+from copyelim.ir.nodes import Op, Value
+from copyelim.ir.syntax import closing, integers, split_list
+from copyelim.ir.types import is_memref, memref
+from copyelim.ops import scf
+from copyelim.ops.index import indices
+from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level
+from copyelim.ops.registry import DIALECTS, MODELS, MOVABLE, nothing, prefixed, register
+from copyelim.ops.unknown import on_values, unknown
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
+    from copyelim.alias.graph import Graph
+
+_LEVELS = {"block": Level.THREAD, "grid": Level.WORKGROUP}
+_IREE_SIZE = re.compile(r"workgroup_size = \[([\d, ]+)\]")
+_IDS = {"gpu.thread_id": Level.THREAD, "gpu.block_id": Level.WORKGROUP}
+_SIZES = {"gpu.block_dim": Level.THREAD, "gpu.grid_dim": Level.WORKGROUP}
+_WITHOUT_MEMORY = re.compile(
+    r"(masked__)?(amdgpu\.(.*mfma|.*wmma|.*packed.*|permlane.*|dpp|dot|swizzle_bitmode|sched_barrier)|nvgpu\.mma\..*)"
+)
+_DEVICE_COPIES = {"nvgpu.device_async_copy", *prefixed("amdgpu", "gather_to_lds global_load_async_to_lds")}
+
+
+# Kernels
 
 
 def prepare(function: Op, builder: Builder) -> None:
     """Note whether a function is device code, before its body is recorded."""
-    builder.graph.on_device = (
-        function.name not in ("func.func", "util.func") or function.block.owner.name == "gpu.module"
-    )
+    stated = _stated_sizes(function, "block")
+    if stated or function.block.owner.name == "gpu.module" or _is_marked_as_kernel(function):
+        device_function(builder.graph).is_threaded = stated != [1, 1, 1]
+    if function.name == "gpu.func":
+        signature = function.attrs["function_type"]
+        _attribute(function.body.args[len(split_list(signature[1 : closing(signature, 0) - 1])) :], builder)
 
 
-@register(DIALECTS, "gpu", "nvgpu", "nvvm", "amdgpu", "rocdl")
+def finish(function: Op, builder: Builder) -> None:
+    """Settle what only the whole body can tell."""
+    graph = builder.graph
+    for buffer in (*graph.allocated, *graph.arguments.values()):
+        if WORKGROUP_SPACE in buffer.value.type:
+            (graph.kernel_at(buffer.value.block) or device_function(graph)).is_threaded = True
+    if graph.on_device:
+        for loop in [op for op in graph.kernels if mapped_level(op)]:
+            graph.kernels[function].is_threaded |= graph.kernels.pop(loop).is_threaded
+        is_helper = function.block.owner.name == "gpu.module" and not _is_marked_as_kernel(function)
+        is_called = function.attrs.get("sym_visibility") == '"private"' or builder.program.call_sites.get(function)
+        kernel = graph.kernels[function]
+        kernel.is_entry = not (is_helper or (is_called and not kernel.is_dispatch))
+
+
+def inherit(graph: Graph, sites: Sequence[tuple[Graph, Op]]) -> None:
+    """A function that device code calls is device code, though nothing in it may say so."""
+    for caller, call in sites:
+        if outer := caller.kernel_at(call.block):
+            kernel = device_function(graph)
+            kernel.is_entry = False
+            kernel.is_threaded |= outer.is_threaded
+
+
+def call_device_function(call: Op, callee: Kernel, builder: Builder) -> None:
+    kernel = builder.graph.kernel_at(call.block) or device_function(builder.graph)
+    kernel.is_threaded |= callee.is_threaded
+
+
+def device_function(graph: Graph) -> Kernel:
+    """The kernel that the whole function is."""
+    function = graph.function
+    if function not in graph.kernels:
+        kernel = graph.kernels[function] = Kernel(function)
+        for name, level in _LEVELS.items():
+            kernel.shape(level, _stated_sizes(function, name))
+    return graph.kernels[function]
+
+
+def _is_marked_as_kernel(function: Op) -> bool:
+    return "kernel" in function.attrs or "gpu.kernel" in function.attrs
+
+
+def _stated_sizes(function: Op, name: str) -> list[Expr] | None:
+    attrs = function.attrs
+    stated = attrs.get(f"known_{name}_size") or attrs.get(f"gpu.known_{name}_size")
+    if not stated and name == "block" and (found := _IREE_SIZE.search(function.raw)):
+        stated = found[1]
+    return list((*integers(stated), 1, 1)[:3]) if stated else None
+
+
+def _attribute(arguments: Sequence[Value], builder: Builder) -> None:
+    for argument in arguments:
+        if is_memref(argument.type):
+            builder.define(argument, Origin.ALLOCATED).is_stack = True
+
+
+def _threads_at(op: Op, builder: Builder) -> Kernel:
+    """The kernel around an op that only a GPU thread can run."""
+    kernel = builder.graph.kernel_at(op.block) or device_function(builder.graph)
+    kernel.is_threaded = True
+    return kernel
+
+
+@register(MODELS, "gpu.launch")
+def _launch(op: Op, builder: Builder) -> None:
+    kernel = builder.graph.kernels[op] = Kernel(op)
+    kernel.is_threaded = True
+    sizes = indices(group[0] for group in op.segments()[1:7])
+    kernel.shape(Level.WORKGROUP, sizes[:3])
+    kernel.shape(Level.THREAD, sizes[3:])
+    ids = [*kernel.ids[Level.WORKGROUP], *kernel.ids[Level.THREAD]]
+    for argument, value in zip(op.body.args, ids, strict=False):
+        name_id(kernel, argument, value)
+    for argument, size in zip(op.body.args[6:], sizes, strict=False):
+        argument.expr = size
+    for cluster in (argument for argument in op.body.args[12:] if argument.type == "index"):
+        cluster.expr = expr.opaque(cluster)
+        kernel.vary(cluster.expr, Level.WORKGROUP)
+    _attribute(op.body.args, builder)
+    _await_dependencies(op, builder)
+    builder.enter(op.regions[0])
+    if is_asynchronous(op):
+        inside = (operand for inner in op.walk() for operand in inner.operands if operand.view)
+        for operand in inside:
+            if not op.body.encloses(operand.block):
+                builder.capture(op, operand)
+
+
+@register(MODELS, "scf.forall")
+def _forall(op: Op, builder: Builder) -> None:
+    level, graph = mapped_level(op), builder.graph
+    if level is Level.THREAD:
+        _threads_at(op, builder)
+    elif level and not graph.kernel_at(op.block):
+        kernel = graph.kernels[op] = Kernel(op)
+        kernel.shape(Level.WORKGROUP, [1, 1, 1])
+        kernel.shape(Level.THREAD, None)
+    scf.structured(op, builder)
+
+
+# Inside a kernel
+
+
+def name_id(kernel: Kernel, value: Value, meaning: Expr) -> None:
+    """`value` is one of the kernel's ids or sizes."""
+    value.expr = meaning
+    kernel.used_ids.add(meaning)
+    for symbol in expr.symbols(meaning):
+        if symbol.value and symbol.value.index < 0:
+            symbol.value = value
+
+
+def _axis(op: Op) -> int:
+    return "xyz".index(op.attrs["dimension"].rstrip(">")[-1])
+
+
+@register(MODELS, *_IDS, *_SIZES)
+def _id_or_size(op: Op, builder: Builder) -> None:
+    kernel, axis = _threads_at(op, builder), _axis(op)
+    level = _IDS.get(op.name) or _SIZES[op.name]
+    if level is Level.WORKGROUP and mapped_level(kernel.op):  # The loop stands for a grid that does not exist yet.
+        return
+    if "upper_bound" in op.attrs:
+        kernel.limit(level, axis, integers(op.attrs["upper_bound"])[0])
+    name_id(kernel, op.result, (kernel.ids if op.name in _IDS else kernel.sizes)[level][axis])
+
+
+@register(MODELS, "gpu.global_id")
+def _global_id(op: Op, builder: Builder) -> None:
+    kernel, axis = _threads_at(op, builder), _axis(op)
+    size, group = kernel.sizes[Level.THREAD][axis], kernel.ids[Level.WORKGROUP][axis]
+    if isinstance(size, int) and not mapped_level(kernel.op):
+        kernel.used_ids.add(group)
+        name_id(kernel, op.result, group * size + kernel.ids[Level.THREAD][axis])
+
+
+@register(
+    MODELS,
+    *prefixed("gpu", "barrier lane_id subgroup_id num_subgroups subgroup_size shuffle rotate ballot printf"),
+    *prefixed("gpu", "cluster_id cluster_dim cluster_dim_blocks cluster_block_id subgroup_broadcast"),
+    *prefixed("gpu", "subgroup_reduce all_reduce subgroup_mma_compute subgroup_mma_constant_matrix"),
+    *prefixed("gpu", "subgroup_mma_elementwise subgroup_mma_extract_thread_local subgroup_mma_insert_thread_local"),
+    "amdgpu.lds_barrier",
+    "nvgpu.device_async_create_group",
+)
+def _on_registers(op: Op, builder: Builder) -> None:
+    _threads_at(op, builder)
+    on_values(op, builder)
+
+
+MODELS["gpu.terminator"] = MODELS["gpu.yield"] = nothing
+UNIFORM.update(prefixed("gpu", "num_subgroups subgroup_size dynamic_shared_memory"))
+MOVABLE.add("amdgpu.fat_raw_buffer_cast")
+
+
+@register(MODELS, *prefixed("gpu", "subgroup_mma_load_matrix subgroup_mma_store_matrix"), "nvgpu.ldmatrix")
+@register(MODELS, "amdgpu.transpose_load")
+def _matrix(op: Op, builder: Builder) -> None:
+    """A whole subgroup moves a tile by address, with a row pitch and an alignment of its own."""
+    _threads_at(op, builder)
+    writes = not op.results
+    builder.access(op, writes, reads=not writes, writes=writes, accepts=Accepts.NOTHING, narrow=entire)
+
+
+@register(MODELS, "gpu.dynamic_shared_memory")
+def _dynamic_memory(op: Op, builder: Builder) -> None:
+    graph = builder.graph
+    key = op.name, _threads_at(op, builder)
+    if key not in graph.named:
+        graph.named[key] = Buffer(Origin.ARGUMENT, op.result)
+    op.result.view = View(graph.named[key], op.result)
+
+
+def _through_fat_pointer(op: Op, source: Region) -> Region:
+    return source._replace(base=source.offset) if "resetOffset" in op.raw else source
+
+
+@register(MODELS, "amdgpu.fat_raw_buffer_cast")
+def _fat_pointer(op: Op, builder: Builder) -> None:
+    _threads_at(op, builder)
+    builder.pin(op.operands[0])
+    if any(value.type in ("i32", "i64") for value in op.operands):  # Beyond `validBytes`, writes are dropped.
+        builder.choice(op.result, op.operands[:1])
+    else:
+        builder.view(op.result, op.operands[0], _through_fat_pointer)
+
+
+@register(DIALECTS, "nvgpu", "nvvm", "amdgpu", "rocdl")
 def _device_op(op: Op, builder: Builder) -> None:
-    builder.graph.on_device = True
+    _threads_at(op, builder)
+    (on_values if _WITHOUT_MEMORY.fullmatch(op.name) else unknown)(op, builder)
+
+
+@register(MODELS, "gpu.warp_execute_on_lane_0", "gpu.initialize_named_barrier")
+def _unknown_device_op(op: Op, builder: Builder) -> None:
+    _threads_at(op, builder)
     unknown(op, builder)
+
+
+# Asynchronous ops. Their buffers escape, and every wait may touch all that has escaped. So a buffer stays in use
+# from the op to any later wait, whichever way the token gets there.
+
+
+def is_asynchronous(op: Op) -> bool:
+    """Whether the op may still be using its memrefs after it has ended."""
+    return op.name in _DEVICE_COPIES or any(result.type == "!gpu.async.token" for result in op.results)
+
+
+def _use(op: Op, builder: Builder, index: int, *, reads: bool, writes: bool) -> None:
+    builder.access(op, index, reads=reads, writes=writes, accepts=Accepts.NOTHING, narrow=entire)
+    if is_asynchronous(op):
+        builder.capture(op, op.operands[index])
+
+
+def _memrefs(op: Op) -> list[int]:
+    return [index for index, operand in enumerate(op.operands) if is_memref(operand.type)]
+
+
+@register(MODELS, "gpu.wait", "nvgpu.device_async_wait", "amdgpu.memory_counter_wait")
+def _wait(op: Op, builder: Builder) -> None:
+    if op.name != "gpu.wait":
+        _threads_at(op, builder)
+    if not op.results:
+        builder.reach(op, builder.graph.world, reads=True, writes=True)
+
+
+@register(MODELS, *_DEVICE_COPIES, "gpu.memcpy", "gpu.memset")
+def _transfer(op: Op, builder: Builder) -> None:
+    if op.name in _DEVICE_COPIES:
+        _threads_at(op, builder)
+    operands = _memrefs(op)
+    target = operands[-1 if op.name.startswith("amdgpu.") else 0]
+    for index in operands:
+        _use(op, builder, index, reads=index != target, writes=index == target)
+    _await_dependencies(op, builder)
+
+
+def _await_dependencies(op: Op, builder: Builder) -> None:
+    """A blocking op that takes tokens is a wait as well."""
+    if not is_asynchronous(op) and any(operand.type == "!gpu.async.token" for operand in op.operands):
+        builder.reach(op, builder.graph.world, reads=True, writes=True)
+
+
+# On the host
+
+
+@register(MODELS, "gpu.launch_func")
+def _launch_function(op: Op, builder: Builder) -> None:
+    for index in _memrefs(op):
+        _use(op, builder, index, reads=True, writes=True)
+    if any(operand.type.startswith("!llvm.") for operand in op.operands):
+        builder.touch_world(op)
+    _await_dependencies(op, builder)
+
+
+@register(MODELS, "gpu.alloc")
+def _alloc(op: Op, builder: Builder) -> None:
+    builder.define(op.results[0], Origin.RETURNED)
+    _await_dependencies(op, builder)
+
+
+@register(MODELS, "gpu.dealloc")
+def _dealloc(op: Op, builder: Builder) -> None:
+    builder.free(op, len(op.operands) - 1, always=not is_asynchronous(op))
+    _await_dependencies(op, builder)
+
+
+def states_its_distribution(op: Op) -> bool:
+    """Whether an op carries an attribute that tells later passes how to spread it over threads."""
+    return "lowering_config" in op.raw or "__internal_linalg_transform__" in op.raw
+
+
+def memory_of(view: View) -> str:
+    """The kind of memory that a memref is in. Empty for the default one."""
+    made = view.root.value.op
+    return memref(view.value.type).space or ("device memory" if made and made.name == "gpu.alloc" else "")
+
+
+def is_same_memory(graph: Graph, left: View, right: View) -> bool:
+    """Whether two memrefs are in one kind of memory. On a CPU, IREE's bindings are memory like any other."""
+    kinds = {memory_of(left), memory_of(right)}
+    if len(kinds) == 1:
+        return True
+    kernel = graph.kernels.get(graph.function)
+    return kernel is not None and kernel.targets_cpu and kinds == {"", "#hal.descriptor_type<storage_buffer>"}

@@ -32,7 +32,7 @@ def _rules(package: str, names: str) -> dict[str, Rule]:
 BUFFER_RULES = _rules(
     "copyelim.passes",
     "self-copy dead-copy same-contents copy-of-fill round-trip forward-source forward-destination "
-    "swap-buffers single-buffer borrow-argument",
+    "write-after-barrier pass-through swap-buffers single-buffer borrow-argument",
 )
 """In the order in which they are tried on a copy."""
 TENSOR_RULES = _rules(
@@ -55,6 +55,11 @@ REASONS = {
     "checked-first": "An assertion or a call lies between the producer and the copy, and may be what keeps the "
     "write from going out of bounds.",
     "parallel": "The temporary is private to one iteration of a parallel loop, and the other buffer is not.",
+    "race": "With one buffer in place of two, different GPU threads would use an element with no barrier in between, "
+    "or different workgroups would, and one of them would write it.",
+    "unsynchronised": "Threads may already use one of the buffers in an order that no barrier fixes. A rewrite would "
+    "have to rely on that order.",
+    "asynchronous": "An asynchronous copy or launch uses the temporary, and goes on doing so until it is waited for.",
     "may-overlap": "Only overlapping arguments need the copy, but their address ranges cannot be compared at run "
     "time. `--distinct-args` removes it.",
     "uninitialised": "Memory that nothing has written is copied to the caller. That is usually a bug in the "
@@ -62,6 +67,8 @@ REASONS = {
     "transfer": "The copy moves data to another memory space, which is its purpose.",
     "packing": "The copy makes a strided tile contiguous for ops that read it many times, or that would otherwise "
     "lose their unit innermost stride.",
+    "cooperative": "The source is constant, but later passes hand the copy out to a kernel's threads. Every thread "
+    "would run all of a fill.",
     "peak-memory": "Removing the copy would keep a large buffer alive for longer, and raise peak memory by more than "
     "the copy's size.",
     "fallback": "A guard's copy, which runs only when arguments overlap.",

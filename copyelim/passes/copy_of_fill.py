@@ -19,7 +19,7 @@ from copyelim.alias.liveness import reader_after, writers_before
 from copyelim.alias.overlap import Cover, Proof
 from copyelim.ir.nodes import Value, defined_before
 from copyelim.ir.types import memref
-from copyelim.ops import arith, vector
+from copyelim.ops import arith, gpu, vector
 from copyelim.passes.editor import Editor
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan, Witness, overlapping_arguments
 
@@ -28,8 +28,9 @@ def find(attempt: Attempt) -> Answer:
     copy = attempt.copy
     source, target = copy.read, copy.write
     types = [memref(access.view.value.type) for access in (source, target)]
+    is_transfer = not gpu.is_same_memory(attempt.graph, source.view, target.view)
     part = vector.slice_of(target) if target.narrow else None
-    if types[0].space != types[1].space or not types[1].plain or (target.narrow and not part):
+    if is_transfer or not types[1].plain or (target.narrow and not part):
         return None
     proof = attempt.proof()
     splat = source.root.splat if types[0].element == memref(source.root.value.type).element else None

@@ -16,7 +16,7 @@ from copyelim.alias.program import Program
 from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op, Position
 from copyelim.ops.registry import control
-from copyelim.passes import Rule, screening
+from copyelim.passes import Rule, barriers, races, screening
 from copyelim.passes.editor import Editor
 from copyelim.passes.ledger import Ledger
 from copyelim.passes.verdict import Answer, Attempt, Note, Obstacle, Plan
@@ -45,6 +45,7 @@ class Driver:
         """Rewrite the program, whose graphs must be built. They are current again afterwards."""
         while self._round():
             self.program.build()
+        barriers.sweep(self.program, self.journal)
 
     def _round(self) -> bool:
         """Rewrite, and say whether the graphs must be built again."""
@@ -113,6 +114,8 @@ class Driver:
         deferred: list[tuple[str, Plan]] = []
         for name, find in self.rules:
             answer = find(attempt) if allowed is None or name in allowed else None
+            if graph.kernels and isinstance(answer, Plan):
+                answer = races.vet(attempt, name, answer)
             if isinstance(answer, Plan):
                 if not answer.needs_guard and not answer.reshapes:
                     return name, answer

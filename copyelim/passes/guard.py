@@ -20,7 +20,7 @@ from copyelim.passes.editor import Editor
 
 def requirements(proof: Proof, start: Op) -> list[Op] | None:
     """The ops to hoist so that a guard for `proof` can stand before `start`. None if there can be no guard."""
-    if proof.graph.on_device or not proof.guardable:
+    if proof.graph.kernel_at(start.block) or not proof.guardable:
         return None
     for left, right in proof.disjoint.values():
         types = memref(left.type), memref(right.type)

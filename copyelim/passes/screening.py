@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from copyelim.alias.buffer import Origin
 from copyelim.alias.liveness import write_between
-from copyelim.ir.types import memref
+from copyelim.ops import gpu
 from copyelim.passes.guard import is_fallback
 from copyelim.passes.verdict import Attempt, Note, Obstacle, Witness, opaque_op, overlapping_arguments, unseen
 from copyelim.results import Status
@@ -17,25 +17,32 @@ _FIRST = 100
 
 def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
     """What to say if no rule applies, and the only rules that may be tried. None leaves both to the rules."""
-    copy, graph = attempt.copy, attempt.graph
+    copy = attempt.copy
     if is_fallback(copy.op):
         return _deliberate("fallback", Note("it runs only when a guard finds that arguments overlap")), ()
     if copy.op in attempt.program.kept:
         return _deliberate("kept", Note("it is marked to be kept")), ()
+    transfer = _transfer(attempt)
     if copy.read.op is not copy.op and (obstacle := _snapshot(attempt)):
-        return obstacle, ()
-    spaces = [memref(access.view.value.type).space for access in (copy.read, copy.write)]
-    transfer = None
-    if spaces[0] != spaces[1]:
-        names = (space or "the default memory space" for space in spaces)
-        transfer = _deliberate("transfer", Note("it moves data from {0} to {1}", *names))
-    if graph.on_device:
-        note = Note("other threads may use these buffers")
-        return transfer or Obstacle(Status.UNKNOWN, "parallel", note, weight=_FIRST), ("self-copy",)
+        return transfer or obstacle, ()
+    if transfer:
+        return transfer, None
     for root in (copy.read.root, copy.write.root):
-        if root.origin is Origin.UNKNOWN and not transfer:
+        if root.origin is Origin.UNKNOWN:
             return opaque_op(root.value.op or root.value.block.owner), None
-    return transfer, None
+        if root.is_local and root.escape and gpu.is_asynchronous(root.escape):
+            note = Note("{0} uses {1} asynchronously, until it is waited for", root.escape, root)
+            witness = Witness(root, *sorted((root.escape, copy.op), key=lambda op: op.pos))
+            return Obstacle(Status.NEEDED, "asynchronous", note, witness, weight=_FIRST), None
+    return None, None
+
+
+def _transfer(attempt: Attempt) -> Obstacle | None:
+    views = attempt.copy.read.view, attempt.copy.write.view
+    if gpu.is_same_memory(attempt.graph, *views):
+        return None
+    names = (gpu.memory_of(view) or "the default memory space" for view in views)
+    return _deliberate("transfer", Note("it moves data from {0} to {1}", *names))
 
 
 def _snapshot(attempt: Attempt) -> Obstacle | None:

@@ -10,7 +10,7 @@ from copyelim.alias.buffer import Origin
 from copyelim.alias.expr import Expr, at_most
 from copyelim.alias.region import same_region, window
 from copyelim.ir.types import memref
-from copyelim.ops import vector
+from copyelim.ops import gpu, vector
 from copyelim.ops.emit import Slice
 from copyelim.passes.merge.plan import Host, Merge
 from copyelim.passes.verdict import Answer, Attempt, Obstacle, Plan, opaque_op
@@ -37,12 +37,18 @@ def copies_back(plan: Plan, copy: Copy) -> bool:
     return any(other.read.root is copy.write.root for other in plan.also)
 
 
+def is_temporary(attempt: Attempt, side: Access, other: Access) -> bool:
+    """Whether one side of a copy is a buffer that the other side's kind of memory could replace."""
+    if side.root.origin is not Origin.ALLOCATED or side.root in attempt.graph.leaves(other.root):
+        return False
+    ours, theirs = memref(side.view.value.type), memref(other.view.value.type)
+    is_plain = ours.plain and theirs.plain and not ours.element.startswith("memref<")
+    return is_plain and gpu.is_same_memory(attempt.graph, side.view, other.view)
+
+
 def _merge(attempt: Attempt, temporary: Access, other: Access) -> Answer:
     root = temporary.root
-    if root.origin is not Origin.ALLOCATED or root in attempt.graph.leaves(other.root):
-        return None
-    ours, theirs = memref(temporary.view.value.type), memref(other.view.value.type)
-    if ours.space != theirs.space or not (ours.plain and theirs.plain) or ours.element.startswith("memref<"):
+    if not is_temporary(attempt, temporary, other):
         return None
     if root.escape:
         return opaque_op(root.escape, root)

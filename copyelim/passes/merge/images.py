@@ -122,7 +122,7 @@ def can_cast(image: Image, wanted: MemRef) -> bool:
     assert type_
     if type_ == wanted:
         return True
-    if not wanted.plain or region.width != 1:
+    if not wanted.plain or region.width != 1 or type_.space != wanted.space:
         return False
     if not wanted.layout and any(
         size != 1 and a != b

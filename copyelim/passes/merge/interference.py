@@ -16,6 +16,7 @@ from copyelim.alias.liveness import reader_after
 from copyelim.alias.overlap import Cover, Proof, contains, may_flow
 from copyelim.alias.region import Region
 from copyelim.ir.nodes import Op
+from copyelim.ops.kernel import mapped_level
 from copyelim.ops.memref import is_plain_free
 from copyelim.ops.registry import control
 from copyelim.passes.merge.web import Web
@@ -141,7 +142,7 @@ class Sharing:
         outermost = graph.scope(self.host.root)
         while block is not outermost and block is not graph.function.body:
             loop, block = block.parent, block.parent.block
-            if not control(loop).parallel:
+            if not control(loop).parallel or loop in graph.kernels or mapped_level(loop):  # See `races`.
                 continue
             # Overlapping arguments raced before as well, so the assumptions of this proof are dropped.
             proof = Proof(graph)

@@ -14,7 +14,7 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import MemRef, memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Slice, only_if
-from copyelim.passes import guard, motion
+from copyelim.passes import guard, motion, races
 from copyelim.passes.editor import Editor
 from copyelim.passes.merge import cost, reasons, signature
 from copyelim.passes.merge.images import Image, Images, can_cast
@@ -71,6 +71,7 @@ class Merge:
             self._find_web()
             or self._place_accesses()
             or self._check_sharing()
+            or (races.check_merge(self, self.sharing.proof) if self.graph.kernels else None)
             or self._make_host_available()
             or self._check_types()
             or self._check_cost()
@@ -145,6 +146,8 @@ class Merge:
             return False
         statement = self.web.block.statement(blocker.op)
         if any(access in self.placed for op in statement.walk() for access in op.accesses):
+            return False
+        if not races.may_hoist(self.graph, statement):
             return False
         hoists = motion.statement(self.graph, statement, self.web.start, self.hoists)
         self.hoists.update(dict.fromkeys(hoists or ()))

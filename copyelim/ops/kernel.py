@@ -1,0 +1,263 @@
+"""Device code: who runs it, which values and buffers they have in common, and where they wait for each other."""
+
+from __future__ import annotations
+
+import bisect
+import functools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+from copyelim.alias import expr
+from copyelim.alias.buffer import Buffer
+from copyelim.alias.expr import Expr, Kind, Symbol
+from copyelim.ir.nodes import Block, Op, Position, Value
+from copyelim.ir.types import memref
+from copyelim.ops.registry import MOVABLE, control
+
+
+class Level(IntEnum):
+    """Who has a value or a buffer of their own. Those of a finer level have it in common."""
+
+    GRID = 0
+    WORKGROUP = 1
+    THREAD = 2
+
+
+WORKGROUP_SPACE = "#gpu.address_space<workgroup>"
+_SPACES = {
+    **dict.fromkeys([WORKGROUP_SPACE, "3", "3 : i32", "#spirv.storage_class<Workgroup>"], Level.WORKGROUP),
+    **dict.fromkeys(["#gpu.address_space<private>", "5", "5 : i32", "#spirv.storage_class<Function>"], Level.THREAD),
+}
+_MAPPING = re.compile(r"(gpu\.block|workgroup_mapping|split_reduction_mapping)|gpu\.(?:thread|warp|lane)")
+UNIFORM: set[str] = set()
+"""Ops, beside the movable ones, that give the same results to all who give them the same operands."""
+
+
+def space_level(type_: str) -> Level | None:
+    return _SPACES.get(memref(type_).space)
+
+
+def mapped_level(op: Op) -> Level | None:
+    """Who the iterations of a loop are handed out to."""
+    found = _MAPPING.search(op.attrs.get("mapping", "")) if op.name == "scf.forall" else None
+    return (Level.WORKGROUP if found[1] else Level.THREAD) if found else None
+
+
+def is_barrier(op: Op) -> bool:
+    """Whether all threads of the workgroup wait for each other here."""
+    if op.name == "gpu.barrier":
+        return not op.operands and "workgroup" in op.attrs.get("scope", "workgroup")
+    return op.name == "amdgpu.lds_barrier"
+
+
+def _fences(barrier: Op, level: Level) -> bool:
+    """Whether a barrier orders the accesses to memory of this level."""
+    spaces = barrier.attrs.get("address_spaces", "workgroup global") if barrier.name == "gpu.barrier" else "workgroup"
+    return ("workgroup" if level is Level.WORKGROUP else "global") in spaces
+
+
+def trips(loop: Op) -> tuple[float, float]:
+    """How many iterations a loop has, at least and at most."""
+    counters = control(loop).counters
+    values = counters(loop) if counters else None
+    least, most = (0.0, math.inf) if values is None else (1.0, 1.0)
+    for counter in (symbol for value in values or () for symbol in expr.symbols(value)):
+        start, stop, step = counter.args
+        if not isinstance(step, int) or step < 1:
+            return 0, math.inf
+        low, high = expr.bounds(expr.ceil_div(stop - start, step))
+        least, most = least * max(low, 0), most * max(high, 1)
+    return least, most
+
+
+class Kernel:
+    """A function, a launch or a loop over workgroups, whose body many threads may run at once."""
+
+    def __init__(self, op: Op) -> None:
+        self.op = op
+        self.body = op.body
+        self.is_entry = True
+        """Whether nothing runs before or after it, and all threads get the same arguments."""
+        self.is_dispatch = False
+        """Whether IREE chooses the grid, which then only extends along the ids and loops that the code has."""
+        self.targets_cpu = False
+        self.is_threaded = False
+        """Whether a workgroup may have several threads. A CPU's has one."""
+        self.sizes: dict[Level, list[Expr]] = {}
+        """The workgroups of the grid, and the threads of a workgroup, along x, y and z."""
+        self.ids: dict[Level, list[Expr]] = {}
+        self.used_ids: set[Expr] = set()
+        self.race_free: set[Buffer] = set()
+        """Buffers whose accesses are known to be synchronised. No rewrite changes that."""
+        self._symbols: dict[Symbol, Level] = {}
+        self._values: dict[Value, Level] = {}
+        self._stops: dict[Level, dict[Block, list[Op]]] = {}
+
+    def shape(self, level: Level, known: Sequence[Expr] | None) -> None:
+        """Make the symbols for one level's ids, and for its sizes if they are not known."""
+        nameless = Value("index", self.body, -1)
+        sizes = self.sizes[level] = list(known or (expr.opaque(nameless, low=1) for _ in range(3)))
+        self.ids[level] = [0 if size == 1 else expr.counter(nameless, 0, size, 1) for size in sizes]
+        for value, size in zip(self.ids[level], sizes, strict=True):
+            self.vary(value, level)
+            self.vary(0 if known else size, Level.GRID)
+
+    def vary(self, value: Expr, level: Level) -> None:
+        self._symbols.update(dict.fromkeys(expr.symbols(value), level))
+
+    def limit(self, level: Level, axis: int, most: int) -> None:
+        """Learn an upper bound for a size that is not stated."""
+        for symbol in expr.symbols(self.sizes[level][axis]):
+            if self.body in symbol.blocks:
+                symbol.high = min(symbol.high, most)
+        for symbol in expr.symbols(self.ids[level][axis]):
+            symbol.high = min(symbol.high, most - 1)
+
+    # Who runs an op
+
+    @functools.cached_property
+    def _mapped_loops(self) -> dict[Op, Level]:
+        return {op: level for op in self.op.walk() if (level := mapped_level(op))}
+
+    def loops_around(self, block: Block, level: Level) -> list[Op]:
+        """The loops around `block` that are mapped to this level, outermost first."""
+        return [op for op, own in self._mapped_loops.items() if own is level and op.pos < block.start < op.end]
+
+    def identity(self, level: Level, first: Op, second: Op) -> list[Expr] | None:
+        """Numbers that differ whenever two ops are run by different threads, or workgroups.
+
+        Empty if there is only one of them. None if they cannot be told apart.
+        """
+        if level is Level.THREAD and not self.is_threaded:
+            return []
+        ids = [value for value in self.ids[level] if expr.bounds(value)[1] > 0]
+        if level is Level.WORKGROUP and self.is_dispatch:
+            ids = [value for value in ids if value in self.used_ids]
+        loops = self.loops_around(first.block, level)
+        if loops != self.loops_around(second.block, level):
+            return None
+        others = [op for op, own in self._mapped_loops.items() if own is level and op not in loops]
+        if not loops:
+            return None if others and level is Level.WORKGROUP else ids
+        if any(loops[-1].encloses(op) for op in others) or (level is Level.THREAD and not _reach_threads(loops)):
+            return None
+        counters = [control(loop).counters for loop in loops]
+        found = [get(loop) if get else None for get, loop in zip(counters, loops, strict=True)]
+        used = [value for value in ids if value in self.used_ids and level is Level.WORKGROUP]
+        return None if None in found else [*used, *(value for values in found for value in values or ())]
+
+    def runs_at_once(self, loop: Op) -> bool:
+        """Whether each iteration of a loop has a thread of its own."""
+        if self._mapped_loops.get(loop) is not Level.THREAD or "gpu.thread" not in loop.attrs["mapping"]:
+            return False
+        threads = expr.product(self.sizes[Level.THREAD])
+        return not isinstance(threads, int) or trips(loop)[1] <= threads
+
+    # What they have in common
+
+    def buffer_level(self, buffer: Buffer) -> Level:
+        """For a buffer that is not a choice."""
+        value = buffer.value
+        level = space_level(value.type) or Level.GRID
+        if not buffer.is_local or not self.body.encloses(value.block):
+            return level if level is Level.WORKGROUP else Level.GRID
+        if level is Level.WORKGROUP or (memref(value.type).space and not level):
+            return Level.WORKGROUP
+        # The iterations of a loop over threads all name the one buffer that was made above it.
+        above = Level.THREAD in self._mapped_loops.values() and not self.loops_around(value.block, Level.THREAD)
+        return Level.WORKGROUP if above else Level.THREAD
+
+    def symbol_level(self, symbol: Symbol) -> Level:
+        if symbol not in self._symbols:
+            levels = [self.expr_level(arg) for arg in symbol.args]
+            if symbol.value and symbol.kind is Kind.OPAQUE:
+                levels.append(self.value_level(symbol.value))
+            elif symbol.value:
+                levels.append(self._mapped_loops.get(symbol.value.block.owner, Level.GRID))
+            self._symbols[symbol] = max(levels, default=Level.GRID)
+        return self._symbols[symbol]
+
+    def expr_level(self, value: Expr) -> Level:
+        return max(map(self.symbol_level, expr.symbols(value)), default=Level.GRID)
+
+    def value_level(self, value: Value) -> Level:
+        pending = [] if value in self._values else [value]  # Chains can be far longer than Python's stack.
+        while pending:
+            own, sources = self._origin(pending[-1])
+            self._values[pending[-1]] = Level.THREAD  # The answer for a value that depends on itself.
+            if missing := next((source for source in sources if source not in self._values), None):
+                pending.append(missing)
+            else:
+                self._values[pending.pop()] = max([own, *map(self._values.__getitem__, sources)])
+        return self._values[value]
+
+    def _origin(self, value: Value) -> tuple[Level, Sequence[Value]]:
+        """The level that a value has at least, and the values whose levels it takes on."""
+        op, view = value.op, value.view
+        if not self.body.encloses(value.block):
+            return Level.GRID, ()
+        if value.expr is not None and all(symbol in self._symbols for symbol in expr.symbols(value.expr)):
+            return self.expr_level(value.expr), ()
+        if view and view.root.is_local and view.root.value is value:
+            return self.buffer_level(view.root), op.operands if op else ()
+        if op and (op.name in MOVABLE or op.name in UNIFORM or op.name.startswith(("arith.", "index.", "math."))):
+            return Level.GRID, op.operands
+        if op and op.accesses and not op.regions and all(access.root.constant for access in op.accesses):
+            return Level.GRID, op.operands
+        if view and view.parent:
+            return Level.GRID, (view.parent.value, *(op.operands if op and view.derive else ()))
+        owner = value.block.owner
+        if not op and value.block is self.body and not mapped_level(owner):
+            return Level.GRID if self.is_entry else Level.THREAD, ()
+        if not op and control(owner).counters and (value.index == 0 or control(owner).parallel):
+            return self._mapped_loops.get(owner, Level.GRID), [v for v in owner.operands if v.type == value.type]
+        return Level.THREAD, ()
+
+    # Where they wait
+
+    @functools.cached_property
+    def barriers(self) -> list[Op]:
+        """Those that every thread passes together with all the others."""
+        return [
+            op
+            for op in self.op.walk()
+            if is_barrier(op) and all(map(self.runs_at_once, self.loops_around(op.block, Level.THREAD)))
+        ]
+
+    def barriers_within(self, start: Position, stop: Position) -> list[Op]:
+        low = bisect.bisect_left(self.barriers, start, key=lambda op: op.pos)
+        return self.barriers[low : bisect.bisect_right(self.barriers, stop, low, key=lambda op: op.pos)]
+
+    def forget(self, barrier: Op) -> None:
+        self.barriers.remove(barrier)
+        self._stops.clear()
+
+    def stops(self, block: Block, level: Level) -> list[Op]:
+        """In order, the statements of `block` that surely pass a barrier for memory of this level."""
+        if level not in self._stops:
+            found: dict[Block, dict[Op, None]] = {}
+            for barrier in self.barriers:
+                for op in self._surely_running(barrier) if _fences(barrier, level) else ():
+                    found.setdefault(op.block, {})[op] = None
+            self._stops[level] = {inner: list(ops) for inner, ops in found.items()}
+        return self._stops[level].get(block, [])
+
+    def _surely_running(self, op: Op) -> Iterator[Op]:
+        yield op
+        while op.block is not self.body and trips(op.block.parent)[0] >= 1:
+            op = op.block.parent
+            yield op
+
+    def stops_between(self, block: Block, start: Position | float, stop: Position | float, level: Level) -> list[Op]:
+        """The stops that lie after `start` and before `stop`."""
+        stops = self.stops(block, level)
+        low = bisect.bisect_right(stops, start, key=lambda op: op.pos)
+        return stops[low : bisect.bisect_left(stops, stop, low, key=lambda op: op.pos)]
+
+
+def _reach_threads(loops: Sequence[Op]) -> bool:
+    """Whether nested loops give each innermost iteration to one thread, and not to a warp or to a lane of each."""
+    mappings = [loop.attrs["mapping"] for loop in loops]
+    return "gpu.thread" in mappings[-1] or ("gpu.lane" in mappings[-1] and any("gpu.warp<" in m for m in mappings))
