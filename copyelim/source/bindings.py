@@ -44,6 +44,11 @@ class Bindings:
         except metadata.PackageNotFoundError:
             return f"{self.package}.ir from {_folder(self.package)}"
 
+    @property
+    def hides_iree(self) -> bool:
+        """Whether IREE's bindings, which know more dialects, are installed but not in use."""
+        return self.package != _PACKAGES["iree"] and _folder(_PACKAGES["iree"]) is not None
+
     def context(self, *, complete: bool = False) -> Any:
         """A new single-threaded context that allows unregistered dialects.
 
@@ -57,10 +62,10 @@ class Bindings:
         context.allow_unregistered_dialects = True
         return context
 
-    def accepts(self, text: str) -> bool:
+    def accepts(self, text: str, *, complete: bool = False) -> bool:
         """Whether `text` parses and verifies."""
         try:
-            self.ir.Module.parse(text, self._scratch)
+            self.ir.Module.parse(text, self._complete if complete else self._scratch)
         except (self.ir.MLIRError, UnicodeError):
             return False
         return True

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from copyelim.source.bulk import Bulk
 from copyelim.source.draft import Draft
 
-_BANNER = re.compile(r"(?:// *-+// *|(?:// *)?\*\*\* )IR Dump (After|Before) (.*?) *(?://-+ *//|\*\*\*)\s*")
+_BANNER = re.compile(
+    r"[^\S\n]*(?://\s*-+//\s*|(?://\s*)?\*\*\*\s)IR\sDump\s(After|Before)\s(.*?)\s*(?://-+\s*//|\*\*\*)\s*"
+)
 _PASS = re.compile(r"(.*?)(?: Failed)?(?:: ([\w-]+).*| \(([\w-]+)\).*| \('.*)?")
 _MARKER = re.compile(r"[ \t]*// -----\s*")
 _DEFINITION = re.compile(r"([#!][A-Za-z_][\w$-]*)\s*=|\b(?:func|global|module)\b[\w\s\"]*(@[\w$.-]+)")
@@ -34,7 +36,7 @@ class Chunk:
 
 def find_chunks(text: str) -> tuple[Chunk, ...]:
     """The modules in `text`, in order."""
-    banners = list(_lines_with(text, "IR Dump ", _BANNER))
+    banners = _banners(text)
     parts = _dumps(text, banners) if banners else _split(text)
     chunks, line, counted = [], 1, 0
     for start, end, pass_name in parts:
@@ -57,12 +59,24 @@ def _lines_with(text: str, needle: str, pattern: re.Pattern[str]) -> Iterator[re
             yield found
 
 
+def _banners(text: str) -> list[re.Match[str]]:
+    """The banners, but for those that someone left as a comment inside a module."""
+    found: list[re.Match[str]] = []
+    start = depth = 0
+    for banner in _lines_with(text, "Dump", _BANNER):
+        code = _code(text[start : banner.start() if depth else _ir_end(text, start, banner.start())]).code
+        start, depth = banner.end(), max(0, depth + code.count("{") - code.count("}"))
+        if not depth:
+            found.append(banner)
+    return found
+
+
 def _dumps(text: str, banners: list[re.Match[str]]) -> Iterator[tuple[int, int, str | None]]:
     if end := _ir_end(text, 0, banners[0].start()):
         yield 0, end, None
     for banner, limit in zip(banners, [*(later.start() for later in banners[1:]), len(text)], strict=True):
         # The banner stays in the chunk where it is a comment, since it tells the reader that this may be a fragment.
-        start = banner.start() if banner[0].startswith("//") else banner.end()
+        start = banner.start() if banner[0].lstrip().startswith("//") else banner.end()
         end = _ir_end(text, banner.end(), limit) or limit
         if any(text.find(kind, start, end) >= 0 for kind in ("memref<", "tensor<")):  # Or else it can hold no copy.
             yield start, end, _pass_name(banner)

@@ -70,7 +70,9 @@ class _Attributes:
         typed = _TYPED.match(self.draft.code, span.end)
         endings = ["", f" : {scan.type_at(self.draft.code, typed.end()).of(self.draft.text)}"] if typed else [""]
         return any(
-            self.bindings.accepts(f'{self.prelude(value + ending)}"a.b"() {{c = {value}{ending}}} : () -> ()')
+            self.bindings.accepts(
+                f'{self.prelude(value + ending)}"a.b"() {{c = {value}{ending}}} : () -> ()', complete=True
+            )
             for ending in endings
         )
 

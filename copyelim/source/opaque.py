@@ -14,11 +14,12 @@ from copyelim.source.scan import Malformed, Span
 from copyelim.source.sites import Site
 
 _GENERIC_NAME = re.compile(r'"(\w+\.[\w$.]+)"\s*\(')
-_CUSTOM_NAME = re.compile(r'(?<![\w$.%@^#!"])[A-Za-z_]\w*\.[\w$.]+(?=[^%:]*?[%:])')
+_CUSTOM_NAME = re.compile(r'(?<![\w$.%@^#!"])[A-Za-z_]\w*\.[\w$.]+')
 # Keywords with constant arguments, such as `dimension(1)`, `"name"` or `permutation = [1, 0]`.
 _CLAUSE = re.compile(
     r'\s*(?!(?:ins|outs|return|call|module)\b)(?:[A-Za-z_]\w*(?![\w.$])(?:\s*=)?|"[^"]*"(?!\s*\()|\d+|#[\w.]+)'
 )
+_KEYWORD = re.compile(r"\b(?:ins|outs)\s*\(")
 _TYPE_SEPARATOR = re.compile(r"\s*(?:,|->|to\b|into\b|from\b)")
 _YIELD = re.compile(
     r'(?<![\w$.%@^#!])(?:"(\w+\.(?:yield|terminator))"\s*\(|(\w+\.yield)\b([^:{}]*)(?::([^{}]*))?)(?=[^{}]*$)'
@@ -36,7 +37,7 @@ def mask_generic_ops(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
 
 def mask_structured_ops(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
     """Unknown ops in `ins(...) outs(...)` syntax."""
-    for name in set(_CUSTOM_NAME.findall(draft.code)) if "ins" in draft.code or "outs" in draft.code else ():
+    for name in set(_CUSTOM_NAME.findall(draft.code)):
         if not bindings.has_op(name):
             with contextlib.suppress(Malformed):
                 for site in sites.find(draft, name):
@@ -74,7 +75,9 @@ def hide_structured(site: Site, prefix: str = PREFIX) -> Iterator[Edit]:
             clauses.append(Span(start, index := clause.end()))
         else:
             break
-    if not values or any("%" in clause.of(code) for clause in clauses + attributes):
+    if not values or not _KEYWORD.search(code, site.end, index):
+        return
+    if any("%" in clause.of(code) for clause in clauses + attributes):
         return
     arrow = scan.after(code, index, "->") or scan.after(code, index, ":")
     results, end = scan.types_at(code, arrow) if arrow else ([], index)

@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 
 from copyelim.errors import CopyelimError
 from copyelim.options import Options
-from copyelim.source import masks, opaque
+from copyelim.source import masks
 from copyelim.source.bindings import Bindings, load_bindings
 from copyelim.source.bulk import Bulk
 from copyelim.source.chunks import starts_with_banner
 from copyelim.source.draft import Draft, Edit
 from copyelim.source.limits import check_limits
 from copyelim.source.locations import Locations
-from copyelim.source.repairs import repairs
+from copyelim.source.repairs import MISSING_OP, repairs
 from copyelim.source.respeller import respellings
 from copyelim.source.scan import Malformed
 
@@ -30,9 +30,8 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _POSITION = re.compile(r'"-":(\d+):(\d+)')
 _WORD = re.compile(r'"?([\w$.]*)')
 _OP_ON_LINE = re.compile(r'[ \t]*(?:%[^=\n]*=\s*)?"?(\w+\.[\w$.]+)')
-_MISSING_OP = re.compile(r"Dialect `\w+' not found for custom op|custom op '[^']*' is unknown")
 _DISPATCH_TYPES = ("!flow.dispatch.tensor", "!iree_tensor_ext.dispatch.tensor")
-_MASKS = (opaque.mask_generic_ops, opaque.mask_structured_ops, masks.mask_attributes, masks.mask_memref_parts)
+_NO_DIALECT = re.compile(r"Dialect `(\w+)' not found")
 _WAY_OUT = (
     "print the file with --mlir-print-op-generic, or pass --opt-tool with the path of your compiler's *-opt program"
 )
@@ -93,14 +92,12 @@ def read(text: str, name: str, options: Options, first_line: int = 1) -> Parsed:
     if options.opt_tool:
         _convert(parsed, options.opt_tool)
     _edit(parsed, respellings(parsed.draft, bindings))
-    failure = _parse(parsed, complete=False)
-    if failure:  # Finding what to mask is slow, and most files need none.
-        for mask in _MASKS:
-            _edit(parsed, mask(parsed.draft, bindings))
+    # Tensors get bufferized, and not every pass loads the dialects whose ops it creates.
+    failure = _parse(parsed, complete="tensor<" in parsed.draft.text)
+    if failure and (dialect := _NO_DIALECT.match(failure.message)) and bindings.has_dialect(dialect[1]):
         failure = _parse(parsed)
-    is_dump = starts_with_banner(text)
     for _ in range(_MAX_REPAIRS):
-        if not failure or not _edit(parsed, repairs(parsed.draft, failure.message, is_dump)):
+        if not failure or not _repair(parsed, failure.message):
             break
         failure = _parse(parsed)
     if failure:
@@ -115,6 +112,14 @@ def _convert(parsed: Parsed, tool: str) -> None:
         parsed.draft = opt_tool.to_generic(parsed.draft, tool)
     except opt_tool.Rejected as error:
         raise CopyelimError(f"{_place(parsed, parsed.offset(error.line, error.column))}: {error}") from None
+
+
+def _repair(parsed: Parsed, message: str) -> bool:
+    """Answer a diagnostic, if possible. Dialects word their own about attributes, so any may be about one."""
+    draft, bindings = parsed.draft, parsed.bindings
+    return _edit(parsed, repairs(draft, message, bindings, starts_with_banner(parsed.text))) or _edit(
+        parsed, masks.mask_attributes(draft, bindings)
+    )
 
 
 def _edit(parsed: Parsed, edits: Iterator[Edit]) -> bool:
@@ -152,16 +157,20 @@ def _place(parsed: Parsed, index: int) -> str:
 
 
 def _explain(parsed: Parsed, failure: _Failure, converted: bool) -> str:
-    text = parsed.text
+    text, bindings = parsed.text, parsed.bindings
     index = max(0, min(parsed.offset(failure.line, failure.column), len(text)))
-    place, word = _place(parsed, index), _WORD.match(text, index)
-    if _MISSING_OP.match(failure.message) and word:
-        return f"{place}: {parsed.bindings.description} does not know the syntax of '{word[1]}'\n  = {_WAY_OUT}"
-    message = masks.unmask(failure.message).strip()[:_MAX_MESSAGE]
-    op = _OP_ON_LINE.match(text, text.rfind("\n", 0, index) + 1, index + _MAX_MESSAGE)
-    if op and op[1] not in message:
-        message += f" (in '{op[1]}')"
-    way_out = (
-        f"install MLIR bindings nearer to its version than {parsed.bindings.description}" if converted else _WAY_OUT
-    )
-    return f"{place}: {message}\n  = if your compiler reads this file, {way_out}"
+    way_out = f"install MLIR bindings nearer to its version than {bindings.description}" if converted else _WAY_OUT
+    if bindings.hides_iree:
+        way_out = f"try --bindings iree, or {way_out}"
+    missing = _WORD.match(text, index) if MISSING_OP.match(failure.message) else None
+    if missing and "." in missing[1]:
+        message = f"{bindings.description} does not know the syntax of '{missing[1]}'"
+    else:
+        message = f"unexpected '{missing[1]}'" if missing else masks.unmask(failure.message).strip()[:_MAX_MESSAGE]
+        if message == "unexpected character":
+            message += f" {text[index : index + 1]!a}"
+        op = _OP_ON_LINE.match(text, text.rfind("\n", 0, index) + 1, index + _MAX_MESSAGE)
+        if op and op[1] not in message:
+            message += f" (in '{op[1]}')"
+        way_out = f"if your compiler reads this file, {way_out}"
+    return f"{_place(parsed, index)}: {message}\n  = {way_out}"

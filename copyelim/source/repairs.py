@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterator
 
 from copyelim.source import opaque, scan, sites
+from copyelim.source.bindings import Bindings
 from copyelim.source.draft import UNWRITTEN, Draft, Edit
-from copyelim.source.masks import PREFIX
+from copyelim.source.masks import PREFIX, mask_memref_parts
 from copyelim.source.sites import Site
 
 # The analysis reads the attributes of these dialects, so it must not go on without one.
 _MODELLED = ("affine.", "bufferization.", "linalg.", "memref.", "scf.", "tensor.", "vector.")
 # These change often, and touch no buffer.
 _ON_VALUES = ("chlo.", "iree_encoding.", "stablehlo.", "tosa.")
+MISSING_OP = re.compile(r"Dialect `\w+' not found for custom op|custom op '[^']*' is unknown")
+_MEMREF_PART = re.compile("unsupported memory space|invalid memref element type")
 _INHERENT = re.compile(r"custom op '([\w.]+)' inherent attribute '(\w+)' cannot be parsed")
 _PROPERTIES = re.compile(r"invalid properties .* for op ([\w.]+):", re.S)
 _ANY_OP = re.compile(r"(?:custom op )?'([\w.]+)'")
@@ -23,9 +26,15 @@ _NO_PARENT = re.compile(r"'[\w.]+' op expects parent op '(hal\.executable|gpu\.m
 _FIRST_OP = re.compile(r'^(?=[a-z"])', re.M)
 
 
-def repairs(draft: Draft, message: str, is_dump: bool) -> Iterator[Edit]:
+def repairs(draft: Draft, message: str, bindings: Bindings, is_dump: bool) -> Iterator[Edit]:
     """What to change so that `message` goes away, if it is a matter of versions and not of invalid IR."""
-    if (found := _INHERENT.match(message)) and not found[1].startswith(_MODELLED):
+    if MISSING_OP.match(message):
+        yield from opaque.mask_structured_ops(draft, bindings)
+    elif message.startswith("unregistered operation"):
+        yield from opaque.mask_generic_ops(draft, bindings)
+    elif _MEMREF_PART.search(message):
+        yield from mask_memref_parts(draft, bindings)
+    elif (found := _INHERENT.match(message)) and not found[1].startswith(_MODELLED):
         for site in _custom_sites(draft, found[1]):
             for braces in sites.dictionaries(site):
                 if entry := scan.entries(draft.code, braces).get(found[2]):

@@ -7,6 +7,7 @@ from source_support import STAGED, UNSTAGED, needs, opt, parse
 
 import copyelim
 from copyelim import CopyelimError, Options
+from copyelim.source.bindings import load_bindings
 from copyelim.source.document import open_document
 
 BLOB = '{-#\n  dialect_resources: { builtin: { w: "0x040000000000803F" } }\n#-}\n'
@@ -62,6 +63,7 @@ def test_parts_count_lines_in_the_whole_file():
     "text",
     [
         f"module {{\n// -----\n{STAGED}}}\n",
+        f"module {{\n// -----// IR Dump After CSE (cse) //----- //\n{STAGED}}}\n",
         "!t = f32\n// -----\nfunc.func private @f(!t)\n",
         "func.func private @f()\n// -----\nfunc.func @g() {\n  call @f() : () -> ()\n  return\n}\n",
     ],
@@ -120,3 +122,16 @@ def test_bytecode_of_another_version(tool):
 def test_bytecode_of_a_version_that_is_not_installed():
     with pytest.raises(CopyelimError, match=r"(?s)bytecode of LLVM 7,.*--opt-tool"):
         copyelim.analyze(b"ML\xefR\rMLIR7.0.0\0")
+
+
+@pytest.mark.skipif(load_bindings().package == "mlir", reason="only IREE's bindings have the hal dialect")
+@pytest.mark.parametrize(
+    "around",
+    ["hal.executable @e {{\n{}}}\n", "// -----// IR Dump After Translate (translate) //----- //\n{}"],
+    ids=["whole", "dumped alone"],
+)
+def test_executables(around):
+    def executable(text):
+        return around.format(f'hal.executable.variant @v target(<"a", "b">) {{\n builtin.module {{\n{text} }}\n}}\n')
+
+    assert copyelim.rewrite(executable(STAGED)).text == executable(UNSTAGED)

@@ -141,6 +141,11 @@ def test_unknown_syntax_names_the_op_and_the_way_out():
         parse(before_return(STAGED, "my.peek %tmp : memref<4xf32>"))
 
 
+def test_a_pasted_character_is_named():
+    with pytest.raises(CopyelimError, match=r"^in\.mlir:5:9: unexpected character '\\xa0'"):
+        parse(STAGED.replace("return ", "return\xa0"))
+
+
 def test_bindings_are_named():
     assert re.fullmatch(r"(iree-base-compiler|upstream mlir\.ir) \d+\.\d+\S*", load_bindings().description)
     with pytest.raises(CopyelimError, match="auto, upstream or iree"):

@@ -9,6 +9,8 @@ from copyelim.source.bindings import load_bindings
 from copyelim.source.respell_linalg import NAMED_ELEMENTWISE
 from copyelim.source.spellings import SPELLINGS
 
+CAME_WITH = {"inner_tiled": "iree_codegen.inner_tiled", "> indexing_maps": "linalg.contract"}
+
 
 def in_function(body, element="f32"):
     return f"func.func @f(%m: memref<4x{element}>, %b: memref<4xi1>, %s: i8, %i: index) {{\n{body}\nreturn\n}}"
@@ -25,8 +27,8 @@ def test_sample_is_read(spelling):
         pytest.skip("only IREE's bindings have these dialects")
     if "amdgpu." in spelling.sample and bindings.has_op("linalg.add"):
         pytest.skip("only the newest bindings read every version of amdgpu")
-    if "inner_tiled" in spelling.sample and not bindings.has_op("iree_codegen.inner_tiled"):
-        pytest.skip("these bindings are older than the op")
+    if any(word in spelling.sample and not bindings.has_op(op) for word, op in CAME_WITH.items()):
+        pytest.skip("these bindings are older than what the sample says")
     parsed = parse(spelling.module)
     located = re.findall(r'"[\w.]+"\(.* loc\("-":(\d+):(\d+)\)$', generic(parsed, enable_debug_info=True), re.M)
     assert located
