@@ -11,7 +11,7 @@ from benchmarks import native, peers
 from benchmarks.config import Config
 from benchmarks.kernels import KERNELS
 from benchmarks.native import Figures
-from benchmarks.table import NOTHING, Table, megabytes, ratio, share
+from benchmarks.table import NOTHING, Table, megabytes, progress, ratio, share
 from copyelim import Options, Status
 from copyelim.verify.toolchain import CannotRun
 
@@ -33,6 +33,7 @@ def kernels(config: Config) -> Table:
             group.append(figures)
             speeds = map(ratio, _speed_ups(figures))
             rows.append([name, _milliseconds(figures), *speeds, *_costs(figures, guarded)])
+            progress(rows[-1])
         rows += _averages(f"{label}: ", group)
     return Table(("kernel", "upstream ms", "default", "distinct", "copies inlined", *_COSTS), rows)
 
@@ -49,6 +50,7 @@ def models(config: Config) -> Table:
             continue
         group.append(figures)
         rows.append([name, _milliseconds(figures), *map(ratio, _speed_ups(figures)), *_costs(figures, guarded)])
+        progress(rows[-1])
     rows += _averages("", group)
     return Table(("model", "upstream ms", "default", "distinct", *_COSTS), rows, "\n".join(skipped))
 

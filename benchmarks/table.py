@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -28,6 +29,11 @@ class Table:
             return f"| {' | '.join(cells)} |" if markdown else "  ".join(cells).rstrip()
 
         return "\n".join(map(line, [self.header, rule, *self.rows])) + (f"\n\n{self.note}" if self.note else "")
+
+
+def progress(row: Sequence[str]) -> None:
+    """Show a row of a slow table as soon as it is known."""
+    print(f"({', '.join(row)})", file=sys.stderr)
 
 
 def ratio(value: float) -> str:

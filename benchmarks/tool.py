@@ -14,7 +14,7 @@ from benchmarks import kernels, model, peers
 from benchmarks.config import Config
 from benchmarks.process import Command, Usage, best, measure
 from benchmarks.shapes import SHAPES
-from benchmarks.table import NOTHING, Table, megabytes, ratio, share
+from benchmarks.table import NOTHING, Table, megabytes, progress, ratio, share
 from copyelim.source.bindings import load_bindings
 
 _COMPARISON = ("CPU s", "CPU ratio", "wall s", "wall ratio", "peak MB")
@@ -110,6 +110,7 @@ def growth(config: Config) -> Table:
         if usages and 10 * (usages["tenth"].cpu - tiny.cpu) < limits.timeout:
             usages |= best({"mlir-opt": _mlir_opt(full), "full": _api("rewrite", full)}, limits, 1)
         rows.append([name, f"{10 * tenth:,}", *_growth(usages, tiny, limits)])
+        progress(rows[-1])
     header = ("shape", "size", "CPU s", "to mlir-opt", "peak MB", "time growth", "memory growth")
     return Table((*header, "rewritten at a tenth", "in full", "unknown"), rows)
 
