@@ -110,7 +110,7 @@ def alias_graph(
     for chunk in reversed(chunks):
         part = engine.alias_graph(chunk.text, name, options, chunk.first_line)
         if chunk.pass_name is not None:
-            functions = dict(part.nodes(data="function"))
+            functions = {node: data["function"] for node, data in part.nodes(data=True)}
             part.remove_nodes_from(node for node, function in functions.items() if function in dumped)
             part.remove_nodes_from([node for node in networkx.isolates(part) if not functions[node]])
             dumped.update(filter(None, functions.values()))

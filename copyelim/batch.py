@@ -82,8 +82,7 @@ def _in_pool(job: Callable[[str], T], names: Sequence[str], workers: int) -> Gen
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    # Ctrl-C ends a worker at once and without a traceback.
-    pool = ProcessPoolExecutor(workers, context, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+    pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
     finished = set()
     try:
         futures = {pool.submit(job, name): name for name in names}
@@ -97,6 +96,13 @@ def _in_pool(job: Callable[[str], T], names: Sequence[str], workers: int) -> Gen
     finally:
         pool.shutdown(cancel_futures=True)
     return [name for name in names if name not in finished]
+
+
+def _start_worker() -> None:
+    # Ctrl-C ends a worker at once and without a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Collections need not visit, and so copy, what the fork shares.
+    gc.freeze()
 
 
 def _preload(options: Options) -> None:

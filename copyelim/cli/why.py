@@ -56,6 +56,10 @@ def graph(
     terminal.check_output(output, [name])
     options = flags.settings_from(given).options()
     drawn = copyelim.alias_graph(terminal.read(name), options, name=terminal.display_name(name), line=line)
+    if not drawn:
+        raise copyelim.CopyelimError(
+            f"{drawn.name}: there is no buffer to draw; IR on tensors must be bufferized first"
+        )
     if function is not None:
         drawn = copyelim.function_graph(drawn, function)
     if line is not None:

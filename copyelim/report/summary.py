@@ -64,7 +64,8 @@ def _figures(summary: Summary) -> list[tuple[str, str, str, str]]:
     ]
     before, after = summary.before, summary.after
     if before and after:
-        rows.append(("allocations", f"{before.allocations:,}", f"{after.allocations:,}", ""))
+        if before.allocations or after.allocations:
+            rows.append(("allocations", f"{before.allocations:,}", f"{after.allocations:,}", ""))
         if before.workgroup_bytes:
             sizes = format_bytes(before.workgroup_bytes), format_bytes(after.workgroup_bytes)
             rows.append(("workgroup bytes", *sizes, ""))

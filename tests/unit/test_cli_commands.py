@@ -306,6 +306,7 @@ def test_graph_colours_copies_and_can_be_limited():
         dot = run("graph", *limit).stdout
         assert "line 10: removable" in dot and "@first" not in dot
     assert run("graph", "two.mlir", "-o", "picture.bmp").exit_code == 2
+    assert "must be bufferized first" in run("graph", ROOT / "examples/model.tensor.mlir:6").stderr
 
 
 def test_rule_prints_the_documentation():

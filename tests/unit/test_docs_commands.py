@@ -2,7 +2,7 @@
 
 `sh` blocks must succeed, or for the lint find something. `console` blocks must also print what they show, where a line
 of `...` stands for any lines. `python` blocks of one page run as one program. With COPYELIM_UPDATE_DOCS=1, output that
-differs is written to the page.
+differs is written to the page in full.
 """
 
 import os
