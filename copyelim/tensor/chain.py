@@ -15,7 +15,7 @@ from copyelim.tensor.build import Builder
 from copyelim.tensor.memory import is_parameter
 from copyelim.tensor.motion import hoist
 from copyelim.tensor.ops import shaped
-from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.reasons import LIMIT, Blocked
 from copyelim.tensor.slices import drops_unit_dimensions, is_whole, slice_of, unit_groups
 from copyelim.tensor.source import Site
 from copyelim.tensor.split import Joining, split_pad
@@ -168,7 +168,7 @@ def _follow(chain: Chain, op: Op, index: int, reshapes: tuple[Op, ...]) -> None:
             _require_scratch(work, op, index)
             chain.roots.append(Root(op, index, reshapes))
             return
-    raise Blocked(f"the source is built by more than {_LONGEST_CHAIN} ops")
+    raise Blocked(f"the source is built by more than {_LONGEST_CHAIN} ops", LIMIT)
 
 
 def _is_private(value: Value, user: Op) -> bool:

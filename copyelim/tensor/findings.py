@@ -28,6 +28,7 @@ _STATUSES = {
     reasons.STRIDED: Status.DELIBERATE,
     reasons.KEPT: Status.DELIBERATE,
     reasons.UNBUFFERIZABLE: Status.UNKNOWN,
+    reasons.LIMIT: Status.UNKNOWN,
 }
 _STILL_NEEDED = "in the destination the source would clobber what is still read, or lose a layout that a user needs"
 
@@ -129,9 +130,9 @@ class Ledger:
             )
         status, tip = _STATUSES.get(finding.rule, Status.NEEDED), self._advice.get(op)
         # Upstream's passes do not look at memrefs, so where one is in use they avoid the copy by changing the results.
-        if status is not Status.NEEDED or (tip and tip.is_upstream and finding.rule == reasons.OVERLAP):
+        if status is Status.DELIBERATE or (tip and tip.is_upstream and finding.rule == reasons.OVERLAP):
             tip = None
-        helps = filter(None, (finding.help, tip and tip.text))
+        helps = filter(None, (finding.help, tip.text if tip else None))
         return replace(finding, status=status, help="; ".join(helps) or None)
 
     def _explain(self, op: Op, copies: Sequence[Copy], causes: Causes) -> Iterator[_Entry]:

@@ -15,6 +15,7 @@ LAYOUT = "tensor-layout"
 STRIDED = "strided-destination"
 EXPLICIT = "explicit-tensor-copy"
 KEPT = "kept"
+LIMIT = "limit"
 UNBUFFERIZABLE = "not-bufferizable"
 
 REASONS = {

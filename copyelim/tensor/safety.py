@@ -11,7 +11,7 @@ from copyelim.ir.types import is_memref, memref
 from copyelim.tensor import ops
 from copyelim.tensor.chain import Chain
 from copyelim.tensor.memory import base, between, is_parameter, memory_of, touched
-from copyelim.tensor.reasons import LAYOUT, OVERLAP, STRIDED, Blocked
+from copyelim.tensor.reasons import LAYOUT, LIMIT, OVERLAP, STRIDED, Blocked
 from copyelim.tensor.slices import Slice, meaning, slice_of
 from copyelim.tensor.work import Work
 
@@ -37,7 +37,7 @@ def aliases(values: list[Value], until: Op | None = None) -> Iterator[tuple[Valu
             pending += (result for result in results if result not in seen)
             seen.update(results)
         if len(seen) > _MOST_ALIASES:
-            raise Blocked(f"more than {_MOST_ALIASES} tensors may share the buffer")
+            raise Blocked(f"more than {_MOST_ALIASES} tensors may share the buffer", LIMIT)
 
 
 def is_only_read(tensor: Value) -> bool:

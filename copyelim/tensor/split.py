@@ -9,10 +9,18 @@ from copyelim.ir.syntax import integers
 from copyelim.tensor import ops
 from copyelim.tensor.build import Builder
 from copyelim.tensor.ops import shaped
-from copyelim.tensor.reasons import EXPLICIT, Blocked
+from copyelim.tensor.reasons import EXPLICIT, LIMIT, Blocked
 from copyelim.tensor.slices import Index, Slice, padding
 from copyelim.tensor.source import Site
 from copyelim.tensor.work import Work
+
+MOST_INSERTIONS = 48
+
+
+def require_short_chain(length: int) -> None:
+    """One-Shot Bufferize needs about 2 s for 64 slices of one buffer, and 30 s for 128."""
+    if length > MOST_INSERTIONS:
+        raise Blocked(f"computing more than {MOST_INSERTIONS} slices in one tensor makes bufferization too slow", LIMIT)
 
 
 def split_pad(work: Work, pad: Op) -> Op:
@@ -48,6 +56,7 @@ class Joining:
 
     def __init__(self, work: Work, concat: Op) -> None:
         _require_plain(concat)
+        require_short_chain(len(concat.operands))
         self.work = work
         self.concat = concat
         self.axis = integers(concat.attrs["dim"])[0]

@@ -79,7 +79,14 @@ def _symbol_tables(op: Op) -> Iterator[list[Op]]:
 
 
 def _length(op: Op) -> int:
-    return sum(map(ops.has_tensors, op.walk()))
+    return sum(map(_weight, op.walk()))
+
+
+def _weight(op: Op) -> int:
+    """A chain of insertions costs the fourth power of its length, so its windows are shorter."""
+    if op.name == ops.CONCAT:
+        return 4 * len(op.operands)
+    return 12 if op.name == ops.INSERT else ops.has_tensors(op)
 
 
 def _named(function: Op, table: dict[str, Op]) -> list[Op]:

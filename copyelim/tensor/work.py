@@ -80,12 +80,15 @@ class Work:
             self.attempts[attempt] = action()
         except Blocked as blocked:
             self.edits.undo(mark)
-            if blocked.message:
-                self.obstacles.setdefault(self.module.written(site), blocked)
+            self.note(site, blocked)
             return False
         finally:
             self.site = outer
         return True
+
+    def note(self, site: Site, blocked: Blocked) -> None:
+        if blocked.message:
+            self.obstacles.setdefault(self.module.written(site), blocked)
 
     def require_default_space(self, tensor: Value | None) -> None:
         """No op may come to work in another memory space than it did."""

@@ -22,6 +22,7 @@ Conditions:
 
 - The larger tensor exists, or can be moved, above the first op that writes the source.
 - The producer keeps its unit innermost stride.
+- At most 48 slices go into one tensor, since One-Shot Bufferize takes quartic time in their number.
 - A pad has one value everywhere, and is not `nofold`.
 - If others can see the larger tensor's memory, nothing touches that memory while the source is built or read.
 """
@@ -39,7 +40,7 @@ from copyelim.tensor.motion import hoist
 from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.slices import Slice, slice_of
 from copyelim.tensor.source import Site
-from copyelim.tensor.split import Joining, split_pad
+from copyelim.tensor.split import MOST_INSERTIONS, Joining, require_short_chain, split_pad
 from copyelim.tensor.work import Work
 
 
@@ -55,6 +56,7 @@ def apply(work: Work, op: Op) -> None:
 
 
 def _produce(work: Work, insert: Op, whole: str) -> str:
+    require_short_chain(_position_in_chain(insert))
     chain = trace(work, insert)
     source, target = insert.operands[:2]
     part = slice_of(insert)
@@ -77,6 +79,13 @@ def _produce(work: Work, insert: Op, whole: str) -> str:
 
     safety.require_collapsible(work, redirect(chain, destination), insert)
     return f"{name} is built in a buffer of its own; {where} can write its slice of {whole} directly"
+
+
+def _position_in_chain(insert: Op) -> int:
+    count, earlier = 1, insert.operands[1].op
+    while earlier and earlier.name == ops.INSERT and count <= MOST_INSERTIONS:
+        count, earlier = count + 1, earlier.operands[1].op
+    return count
 
 
 def _flatten(work: Work, inner: Op) -> Op:
@@ -130,8 +139,9 @@ def _concatenate(work: Work, concat: Op) -> None:
         result = joining.finish(remaining)
         work.edits.assign(work.joined, (joining.axis, *operands), result)
         _read_from_latest(work, result, placed)
-    except Blocked:
+    except Blocked as blocked:
         work.edits.undo(mark)
+        work.note(Site(concat), blocked)
 
 
 def _settle(work: Work, insert: Op) -> None:
