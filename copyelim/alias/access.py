@@ -1,21 +1,17 @@
-"""Reads, writes and copies, and the ordered lists that hold them."""
+"""Reads, writes and copies."""
 
 from __future__ import annotations
 
-import bisect
-import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from copyelim.ir.nodes import Op, Position, Value
+from copyelim.ir.nodes import Op, Value
 
 if TYPE_CHECKING:
     from copyelim.alias.buffer import View
     from copyelim.alias.region import Region
-
-position = operator.attrgetter("op.pos")
 
 
 class Accepts(Enum):
@@ -100,36 +96,3 @@ class Copy:
     @property
     def op(self) -> Op:
         return self.write.op
-
-
-class Timeline:
-    """Accesses in the order of their ops."""
-
-    __slots__ = ("items",)
-
-    def __init__(self) -> None:
-        self.items: list[Access] = []
-
-    def __bool__(self) -> bool:
-        return bool(self.items)
-
-    def add(self, access: Access) -> None:
-        items = self.items
-        if not items or items[-1].op.pos <= access.op.pos:
-            items.append(access)
-        else:
-            bisect.insort_right(items, access, key=position)
-
-    def remove(self, access: Access) -> None:
-        items = self.items
-        del items[items.index(access, bisect.bisect_left(items, access.op.pos, key=position))]
-
-    def between(self, start: Position, stop: Position, backwards: bool = False) -> Iterator[Access]:
-        """Those after `start`, up to and including `stop`."""
-        items: Sequence[Access] = self.items
-        low, high = bisect.bisect_right(items, start, key=position), bisect.bisect_right(items, stop, key=position)
-        return map(items.__getitem__, range(high - 1, low - 1, -1) if backwards else range(low, high))
-
-    def near(self, region: Region, start: Position, stop: Position, backwards: bool = False) -> Iterator[Access]:
-        """Like `between`, but free to leave out accesses that cannot overlap `region`."""
-        return self.between(start, stop, backwards)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
-from copyelim.alias.access import Timeline
 from copyelim.alias.expr import Expr, opaque
 from copyelim.alias.region import Region, is_injective, row_major
+from copyelim.alias.timeline import Timeline
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import memref
 

@@ -12,6 +12,7 @@ from copyelim.ir.nodes import Block, Value
 
 _serial = itertools.count()
 _MAX_TERMS = 64
+_SAMPLE_SIZE = 4096
 
 
 class Kind(Enum):
@@ -27,7 +28,7 @@ class Kind(Enum):
 class Symbol:
     """An integer that is only known at run time, between `low` and `high`."""
 
-    __slots__ = ("__weakref__", "args", "axis", "blocks", "high", "id", "kind", "low", "value")
+    __slots__ = ("__weakref__", "args", "axis", "blocks", "high", "id", "kind", "low", "sample", "value")
 
     def __init__(self, kind: Kind, args: tuple[Expr, ...], blocks: frozenset[Block], low: float, high: float) -> None:
         self.id = next(_serial)
@@ -37,6 +38,8 @@ class Symbol:
         """Each run of one of these blocks may give the symbol another value."""
         self.low = low
         self.high = high
+        self.sample = _sample(kind, args, low, high)
+        """A value that it takes: in the first iteration of every loop."""
         self.value: Value | None = None
         self.axis: int | None = None
         """With `value`, names the symbol in reports: the value itself, or this dimension of it."""
@@ -51,11 +54,12 @@ Monomial = tuple[Symbol, ...]
 class Poly:
     """A polynomial with at least one symbol. Constants are plain ints, which keeps static shapes fast."""
 
-    __slots__ = ("_hash", "terms")
+    __slots__ = ("_bounds", "_hash", "terms")
 
     def __init__(self, terms: dict[Monomial, int]) -> None:
         self.terms = terms
         self._hash = 0
+        self._bounds: tuple[float, float] | None = None
 
     def __hash__(self) -> int:
         if not self._hash:
@@ -183,20 +187,46 @@ def bounds(expr: Expr) -> tuple[float, float]:
     """Constants that the value lies between."""
     if isinstance(expr, int):
         return expr, expr
+    if expr._bounds:
+        return expr._bounds
     low: float = 0
     high: float = 0
     for monomial, factor in expr.terms.items():
         least: float = factor
         most: float = factor
         for symbol in monomial:
-            corners = [a * b if a and b else 0 for a in (least, most) for b in (symbol.low, symbol.high)]
+            corners = [a * b if a and b else 0 for a in {least, most} for b in (symbol.low, symbol.high)]
             least, most = min(corners), max(corners)
         low, high = low + least, high + most
+    expr._bounds = low, high
     return low, high
+
+
+def sample(expr: Expr) -> int:
+    """The value when every symbol has its sample value."""
+    if isinstance(expr, int):
+        return expr
+    total = 0
+    for monomial, term in expr.terms.items():
+        for symbol in monomial:
+            term *= symbol.sample
+        total += term
+    return total
+
+
+def _sample(kind: Kind, args: tuple[Expr, ...], low: float, high: float) -> int:
+    if kind is Kind.OPAQUE:
+        return int(max(low, min(high, _SAMPLE_SIZE if low == 0 else 0)))
+    values = [sample(arg) for arg in args]
+    if kind is Kind.DIV:
+        return values[0] // values[1]
+    return values[0] if kind is Kind.COUNTER else min(values) if kind is Kind.MIN else max(values)
 
 
 def at_most(left: Expr, right: Expr) -> bool:
     """Whether `left <= right` follows from the symbols' bounds alone."""
+    if isinstance(left, int) or isinstance(right, int):
+        return bounds(left)[1] <= bounds(right)[0]
     return left == right or bounds(right - left)[0] >= 0
 
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 import networkx as nx
 
-from copyelim.alias.access import Access, Copy, Timeline, position
+from copyelim.alias.access import Access, Copy
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.region import Region
+from copyelim.alias.timeline import Timeline, position
 from copyelim.ir.nodes import Block, Op, Position, Value, defined_before
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ class Graph:
         if any(leaf.origin is Origin.UNKNOWN for leaf in leaves):
             leaves = (*leaves, *self.escaped)
         if any(leaf.origin is Origin.UNKNOWN or not self._is_apart(leaf) for leaf in leaves):
-            found.append(self._named[writes].near(region, start, stop, backwards))
+            found.append(self._named[writes].between(start, stop, backwards))
             leaves = tuple(leaf for leaf in leaves if leaf.is_local)
         for leaf in dict.fromkeys(leaves):
             if not _is_vague(leaf):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from copyelim.alias.access import Access
-from copyelim.alias.buffer import Buffer
+from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Cover, Proof
 from copyelim.alias.region import Region
@@ -41,6 +41,9 @@ def by_statement(accesses: Iterable[Access], block: Block) -> Iterator[tuple[Op,
 def reader_after(proof: Proof, region: Region, block: Block, start: Position) -> Reader | None:
     """Who may read what `region` holds at position `start` of `block`. None means that it is dead there."""
     graph, root = proof.graph, region.root
+    body = graph.function.body
+    if root.origin in (Origin.ARGUMENT, Origin.GLOBAL) and not any(root.writes.near(region, start, body.stop)):
+        return Reader(next(iter(graph.returns), body.terminator))
     while True:
         cover = Cover(proof, region, block)
         for _, accesses in by_statement(graph.touching(region, start, block.stop), block):

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 
 from copyelim.alias import polyhedra, threads
 from copyelim.alias.access import Access
-from copyelim.alias.expr import Expr, at_most, bounds, is_fixed_in
+from copyelim.alias.expr import Expr, at_most, bounds, is_fixed_in, sample, symbols
 from copyelim.alias.graph import Graph
-from copyelim.alias.region import Region, addresses, same_region
+from copyelim.alias.region import Region, Span, addresses, same_region
 from copyelim.ir.nodes import Block, Op, Value
 from copyelim.ops.registry import control
 
@@ -26,6 +26,8 @@ class Proof:
     """What the questions behind one rewrite had to take for granted."""
 
     graph: Graph
+    strict: bool = False
+    """Assume nothing: arguments that may overlap clash."""
     disjoint: dict[frozenset[Value], tuple[Value, Value]] = field(default_factory=dict)
     """Memrefs that are assumed not to overlap, which only a guard can make sure of."""
     guardable: bool = True
@@ -35,7 +37,7 @@ class Proof:
     def clash(
         self, first: Region, second: Region, scope: Block, across: Op | None = None, ordered: bool = False
     ) -> bool:
-        """Whether the regions may share memory, given that arguments are disjoint.
+        """Whether the regions may share memory, given that arguments are disjoint unless the proof is strict.
 
         With `across`, only in different iterations of that loop; if `ordered`, with `second` in the later one.
         """
@@ -48,6 +50,8 @@ class Proof:
                 self.gave_up = True
                 return True
         pairs = self.graph.overlapping(first.root, second.root)
+        if self.strict:
+            return pairs != []
         for pair in pairs or ():
             left, right = (
                 region.fence if region.root is leaf else leaf.value
@@ -65,13 +69,11 @@ def overlap(first: Region, second: Region, scope: Block, across: Op | None = Non
     if first.box is not None and second.box is not None:
         if first.is_whole or second.is_whole:
             return True
-        simple = first.exact and second.exact
+        if first.exact and second.exact and _samples_meet(first.box, second.box, across):
+            return True
         for (a, m, s), (b, n, t) in zip(first.box, second.box, strict=True):
             if _is_below(a + (m - 1) * s, b, scope) or _is_below(b + (n - 1) * t, a, scope):
                 return False
-            simple = simple and s == t == 1 and all(isinstance(term, int) for term in (a, b, m, n))
-        if simple:
-            return True
     counters = _counters(across) if across else None
     if not counters and same_region(first, second):
         return True
@@ -80,6 +82,18 @@ def overlap(first: Region, second: Region, scope: Block, across: Op | None = Non
         return False
     ordered = ordered and across is not None and not control(across).parallel
     return polyhedra.intersect(first, second, scope, counters or (), ordered)
+
+
+def _samples_meet(first: Sequence[Span], second: Sequence[Span], across: Op | None) -> bool:
+    """Most regions that can meet do so in the first iterations already, which is cheap to see."""
+    body = across.body if across and across.regions and across.regions[0] else None
+    for (a, m, s), (b, n, t) in zip(first, second, strict=True):
+        if body and any(body in symbol.blocks for symbol in (*symbols(a), *symbols(b))):
+            return False
+        start, other = sample(a), sample(b)
+        if (start != other and (s, t) != (1, 1)) or max(start, other) >= min(start + sample(m), other + sample(n)):
+            return False
+    return True
 
 
 def _is_below(left: Expr, right: Expr, scope: Block) -> bool:

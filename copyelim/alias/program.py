@@ -144,5 +144,4 @@ def _are_apart(caller: Graph, call: Op, pair: tuple[Buffer, Buffer]) -> bool:
             view = call.operands[buffer.value.index].view
             regions.append(view.region if view else None)
     first, second = regions
-    proof = Proof(caller)
-    return bool(first and second and not proof.clash(first, second, call.block) and not proof.disjoint)
+    return bool(first and second and not Proof(caller, strict=True).clash(first, second, call.block))

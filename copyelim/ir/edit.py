@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 
-from copyelim.ir.nodes import Block, Op, Position, Value
+from copyelim.ir.nodes import GAP, Block, Op, Position, Value
 from copyelim.ir.syntax import print_attributes
 
 _STEP = 1 << 20
@@ -109,7 +108,7 @@ class Edits:
     def insert(self, op: Op, before: Op) -> Op:
         block = before.block
         _link(op, block, before)
-        _number(op, op.prev.end if op.prev else block.start, before.pos)
+        _number(op)
         if block.written_first:
             self.journal.anchors[op] = self.journal.anchors.get(before, before)
         else:
@@ -200,18 +199,46 @@ def _link(op: Op, block: Block, before: Op | None) -> None:
         block.last = op
 
 
-def _number(op: Op, low: Position, high: Position) -> None:
-    """Give `op` and all inside it positions between two neighbours. Fractions never run out of room."""
-    slots = 2 + (sum(2 + len(list(inner.blocks())) for inner in op.walk()) if op.regions else 0)
-    step = min((high - low) // slots, _STEP) or Fraction(high - low, slots)
+def _number(op: Op, spacious: bool = False) -> None:
+    """Give a newly linked op, and all inside it, positions between its neighbours'.
 
-    def assign(op: Op, at: Position) -> Position:
-        op.pos = at = at + step
-        for block in op.blocks():
-            block.start = at = at + step
-            for inner in block:
-                at = assign(inner, at)
-        op.end = at + step if op.regions else at
-        return op.end
+    Where there is no room, the ops after it make way. Only the order of positions ever matters.
+    """
+    low, ops, slots = op.before, [op], _slots(op)
+    while (after := ops[-1].next) and after.pos - low < slots * (_STEP if spacious or len(ops) > 1 else 2):
+        ops.append(after)
+        slots += _slots(after)
+    if after:
+        high = after.pos
+    elif op.block.parent.name:  # The block is full, so its parent needs more room.
+        _number(op.block.parent, spacious=True)
+        return
+    else:
+        high = low + slots * GAP
+    step = (high - low) // (2 * slots)
+    step = step if spacious else min(step, _STEP)
+    at = max(_assign(op, low, step), (low + high) // 2)
+    for follower in ops[1:]:
+        at = _assign(follower, at, step)
 
-    assign(op, low)
+
+def _inner_blocks(op: Op) -> list[Block]:
+    """The blocks whose positions lie within the op's: an entry block's terminator spans the rest of its region."""
+    if op.successors and op.block.parent is op.block.owner:
+        return [block for block in op.block.owner.blocks() if block.parent is op]
+    return [region[0] for region in op.regions if region]
+
+
+def _slots(op: Op) -> int:
+    return 2 + sum(1 + sum(map(_slots, block)) for block in _inner_blocks(op))
+
+
+def _assign(op: Op, at: Position, step: int) -> Position:
+    op.pos = at = at + step
+    blocks = _inner_blocks(op)
+    for block in blocks:
+        block.start = at = at + step
+        for inner in block:
+            at = _assign(inner, at, step)
+    op.end = at + step if blocks else at
+    return op.end

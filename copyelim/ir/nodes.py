@@ -6,7 +6,6 @@ Every op has a position that grows in the order of the text, so "between two ops
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from copyelim.ir.syntax import integers, parse_attributes
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from copyelim.alias.buffer import View
     from copyelim.alias.expr import Expr
 
-Position = int | Fraction
+Position = int
 GAP = 1 << 40
 """The distance between neighbours as loaded, which leaves room for insertions."""
 

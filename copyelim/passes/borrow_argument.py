@@ -113,9 +113,9 @@ def _is_masked(user: Op, clone: Op) -> bool:
 
 
 def _is_written(graph: Graph, region: Region, start: Position, stop: Position, false: Value | None = None) -> bool:
-    proof = Proof(graph)
+    proof = Proof(graph, strict=True)
     writes = (w for w in graph.touching(region, start, stop, writes=True) if not scf.runs_only_if(w.op, false))
-    return any(proof.clash(region, write.region, graph.function.body) for write in writes) or bool(proof.disjoint)
+    return any(proof.clash(region, write.region, graph.function.body) for write in writes)
 
 
 def _only_reads(graph: Graph, call: Op, slot: int, argument: int) -> bool:

@@ -27,6 +27,10 @@ from copyelim.passes.verdict import Answer, Attempt, Note, Plan, Witness, overla
 def find(attempt: Attempt) -> Answer:
     copy = attempt.copy
     source, target = copy.read, copy.write
+    if not source.root.splat and not (
+        source.root.writes and (last := attempt.last_writer(source)) and last.access.fill
+    ):
+        return None
     types = [memref(access.view.value.type) for access in (source, target)]
     is_transfer = not gpu.is_same_memory(attempt.graph, source.view, target.view)
     part = vector.slice_of(target) if target.narrow else None
@@ -47,8 +51,7 @@ def find(attempt: Attempt) -> Answer:
         editor.journal.stands_for[fill] = copy.op
         editor.remove(copy)
         for old in fills:
-            strict = Proof(attempt.graph)
-            if not reader_after(strict, old.region, old.op.block, old.op.end) and not strict.disjoint:
+            if not reader_after(Proof(attempt.graph, strict=True), old.region, old.op.block, old.op.end):
                 editor.erase(old.op)
 
     note = Note("{0} is one constant, so {1} can be filled directly", source.root, target.root)
@@ -62,8 +65,6 @@ def find(attempt: Attempt) -> Answer:
 def _fills(proof: Proof, source: Access) -> list[Access]:
     """The fills that are all that `source` can read. Empty if it can read anything else."""
     found: list[Access] = []
-    if not source.root.writes:
-        return []
     cover = None
     for write, scope, loop in writers_before(proof, source.region, source.op):
         if write.fill is None or not _is_alike(write, found[0] if found else write, source):

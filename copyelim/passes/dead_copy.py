@@ -15,10 +15,9 @@ Either of these is enough:
 
 from __future__ import annotations
 
-from copyelim.alias.access import Copy
 from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.graph import Graph
-from copyelim.alias.liveness import reader_after, writers_before
+from copyelim.alias.liveness import reader_after
 from copyelim.passes.removal import leave_out
 from copyelim.passes.verdict import Answer, Attempt, Note, Obstacle, Witness, unseen
 from copyelim.results import Status
@@ -30,7 +29,7 @@ def find(attempt: Attempt) -> Answer:
     reader = reader_after(proof, copy.write.region, copy.op.block, copy.op.end)
     if not reader:
         return leave_out(copy, proof, Note("nothing reads {0} before it is overwritten or freed", target))
-    if _is_uninitialised(attempt, copy):
+    if copy.read.root.origin is Origin.ALLOCATED and not attempt.last_writer(copy.read):
         if not _reaches_caller(graph, target):
             return leave_out(copy, attempt.proof(), Note("nothing has written {0}", copy.read.root))
         note = Note("nothing has written {0}, and the caller sees {1}", copy.read.root, target)
@@ -41,11 +40,6 @@ def find(attempt: Attempt) -> Answer:
         return unseen(reader.access)
     note = Note("{2} needs the value in {1}, and {0} cannot take its place", copy.read.root, target, reader.op)
     return Obstacle(Status.NEEDED, "fixed-buffers", note, Witness(copy.read.root, copy.op, reader.op), weight=0)
-
-
-def _is_uninitialised(attempt: Attempt, copy: Copy) -> bool:
-    source = copy.read
-    return source.root.origin is Origin.ALLOCATED and not any(writers_before(attempt.proof(), source.region, source.op))
 
 
 def _reaches_caller(graph: Graph, buffer: Buffer) -> bool:

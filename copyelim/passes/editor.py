@@ -23,8 +23,10 @@ class Editor(Edits):
         """Off for changes to control flow and signatures, after which the graphs are built again."""
         self.builder = builder
         self.graph = builder.graph
-        self.shared: dict[object, Value] = {}
+        self.shared: dict[object, tuple[Value, ...]] = {}
         """Values that guards have computed at the function's entry."""
+        self.entry_tail: Op | None = None
+        """The last op of those."""
         self._loose: list[Value] = []
         """Values that have lost a user."""
         self._emptied: list[Op] = []

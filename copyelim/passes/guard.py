@@ -17,10 +17,13 @@ from copyelim.ops.memref import is_address
 from copyelim.passes import motion
 from copyelim.passes.editor import Editor
 
+MAX_PAIRS = 64
+"""Beyond this, a guard is no longer a few comparisons."""
+
 
 def requirements(proof: Proof, start: Op) -> list[Op] | None:
     """The ops to hoist so that a guard for `proof` can stand before `start`. None if there can be no guard."""
-    if proof.graph.kernel_at(start.block) or not proof.guardable:
+    if proof.graph.kernel_at(start.block) or not proof.guardable or len(proof.disjoint) > MAX_PAIRS:
         return None
     for left, right in proof.disjoint.values():
         types = memref(left.type), memref(right.type)
@@ -33,12 +36,8 @@ def requirements(proof: Proof, start: Op) -> list[Op] | None:
 
 def overlapping(editor: Editor, proof: Proof, start: Op) -> Value:
     """A flag, usable at `start`, that says whether any of the pairs that `proof` takes for disjoint overlap."""
-    pairs = sorted(proof.disjoint.values(), key=lambda pair: not all(map(_is_known_on_entry, pair)))
-    once = all(_is_known_on_entry(value) for pair in pairs for value in pair)
-    guard = _Guard(editor, once, start)
-    return guard.shared(
-        frozenset(proof.disjoint), lambda: functools.reduce(guard.either, [guard.pair(*pair) for pair in pairs])
-    )
+    pairs = list(proof.disjoint.values())
+    return _Guard(editor, all(_is_known_on_entry(value) for pair in pairs for value in pair), start).any_pair(pairs)
 
 
 def is_fallback(op: Op) -> bool:
@@ -67,34 +66,37 @@ class _Guard:
     def __init__(self, editor: Editor, once: bool, start: Op) -> None:
         self.editor = editor
         self.known = editor.shared if once else {}
-        for key in [key for key, value in self.known.items() if value.op and not is_attached(value.op)]:
-            del self.known[key]
-        last = max((value.op for value in self.known.values() if value.op), key=lambda op: op.pos, default=None)
-        before = (last.next if last else editor.graph.function.body.first) if once else start
+        self.once = once
+        tail = editor.entry_tail if once else None
+        if tail and not is_attached(tail):  # It has been tidied away, and others may have been.
+            self.known.clear()
+            tail = None
+        before = (tail.next if tail else editor.graph.function.body.first) if once else start
         assert before
         self.emit: Emitter = editor.emit(before)
 
-    def shared(self, key: object, compute: Callable[[], Value]) -> Value:
-        if key not in self.known:
-            self.known[key] = compute()
-        return self.known[key]
+    def shared(self, key: object, compute: Callable[[], tuple[Value, ...]]) -> tuple[Value, ...]:
+        values = self.known.get(key)
+        if not values or not all(value.op and is_attached(value.op) for value in values):
+            values = self.known[key] = compute()
+            if self.once:
+                self.editor.entry_tail = self.emit.before.prev
+        return values
 
     def either(self, left: Value, right: Value) -> Value:
         return self.emit.arithmetic("ori", left, right, "overlap")
 
-    def pair(self, left: Value, right: Value) -> Value:
-        def compute() -> Value:
-            (a, b), (c, d) = self._range(left), self._range(right)
-            return self.emit.arithmetic(
-                "andi", self.emit.compare("ult", a, d), self.emit.compare("ult", c, b), "overlap"
-            )
+    def any_pair(self, pairs: list[tuple[Value, Value]]) -> Value:
+        key = frozenset(map(frozenset, pairs))
+        return self.shared(key, lambda: (functools.reduce(self.either, [self._pair(*pair) for pair in pairs]),))[0]
 
-        return self.shared(frozenset((left, right)), compute)
+    def _pair(self, left: Value, right: Value) -> Value:
+        def compute() -> tuple[Value]:
+            (a, b), (c, d) = (self.shared(value, functools.partial(self._measure, value)) for value in (left, right))
+            tests = self.emit.compare("ult", a, d), self.emit.compare("ult", c, b)
+            return (self.emit.arithmetic("andi", *tests, "overlap"),)
 
-    def _range(self, value: Value) -> tuple[Value, Value]:
-        if ("stop", value) not in self.known or ("start", value) not in self.known:
-            self.known["start", value], self.known["stop", value] = self._measure(value)
-        return self.known["start", value], self.known["stop", value]
+        return self.shared(frozenset((left, right)), compute)[0]
 
     def _measure(self, value: Value) -> tuple[Value, Value]:
         """The address of the lowest byte, and of the one past the highest."""

@@ -71,12 +71,12 @@ def statement(graph: Graph, op: Op, start: Op, hoisted: Collection[Op]) -> list[
         return None
     if abort_between(graph, start, op) and not all(is_surely_valid(access.region, hoists) for access in accesses):
         return None
-    proof = Proof(graph)
+    proof = Proof(graph, strict=True)
     for access in accesses:
         for other in graph.touching(access.region, start.before, op.before, writes=not access.writes):
             if op.block.statement(other.op) not in hoisted and proof.clash(access.region, other.region, op.block):
                 return None
-    return None if proof.disjoint else [*hoists, op]
+    return [*hoists, op]
 
 
 def _only_moves_data(access: Access, statement: Op) -> bool:

@@ -6,14 +6,18 @@ memref.copy %a, %b
 memref.copy %b, %a                          // removed
 ```
 
-1. An earlier copy between the same two regions, in either direction, runs on every path to this one.
+1. An earlier copy between the same two regions, or ones that hold them in the same place, in either direction,
+   runs on every path to this one.
 2. The two regions do not overlap, and nothing writes either region in between, on a loop's back edge included.
 """
 
 from __future__ import annotations
 
-from copyelim.alias.liveness import write_between, writers_before
-from copyelim.alias.region import same_region
+from copyelim.alias.access import Copy
+from copyelim.alias.expr import Expr
+from copyelim.alias.liveness import write_between
+from copyelim.alias.overlap import contains
+from copyelim.alias.region import Region, same_region, window
 from copyelim.passes.removal import leave_out
 from copyelim.passes.verdict import Answer, Attempt, Note
 
@@ -21,19 +25,31 @@ from copyelim.passes.verdict import Answer, Attempt, Note
 def find(attempt: Attempt) -> Answer:
     copy = attempt.copy
     for written, other in ((copy.write, copy.read), (copy.read, copy.write)):
-        if len(written.root.writes.items) <= (written is copy.write):
+        has_other_writes = len(written.root.writes.items) > (written is copy.write)
+        last = attempt.last_writer(written) if has_other_writes else None
+        earlier = last.access.copy if last and not last.loop and last.access.op.block is last.scope else None
+        if not earlier or not _pairs_up(earlier, written.region, other.region):
             continue
         proof = attempt.proof()
-        last = next(writers_before(proof, written.region, copy.op), None)
-        earlier = last.access.copy if last and not last.loop and last.access.op.block is last.scope else None
-        if not earlier or not same_region(earlier.write.region, written.region):
-            continue
         # A copy between regions that partly overlap changes its own source.
         if proof.clash(earlier.read.region, earlier.write.region, earlier.op.block):
             continue
-        if same_region(earlier.read.region, other.region) and not write_between(
-            proof, other.region, earlier.read.op, copy.op
-        ):
+        ends = (written.region, earlier.op), (other.region, earlier.read.op)
+        if not any(write_between(proof, region, since, copy.op) for region, since in ends):
             note = Note("{0} already holds the value, since the copy on {1}", copy.write.root, earlier.op)
             return leave_out(copy, proof, note)
     return None
+
+
+def _pairs_up(earlier: Copy, target: Region, source: Region) -> bool:
+    """Whether `earlier` has put each element of `source` at the same index of `target`."""
+    whole_target, whole_source = earlier.write.region, earlier.read.region
+    if same_region(whole_target, target):
+        return same_region(whole_source, source)
+    if len(target.sizes) != len(whole_target.sizes) or not contains(whole_target, target):
+        return False
+    assert target.box
+    assert whole_target.box
+    starts: list[Expr] = [0 if a is None else target.box[a][0] - whole_target.box[a][0] for a in whole_target.axes]
+    pairs = (whole_target, target), (whole_source, source)
+    return all(same_region(window(whole, starts, target.sizes), part) for whole, part in pairs)

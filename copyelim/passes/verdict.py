@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from copyelim.alias.access import Access, Copy
 from copyelim.alias.buffer import Buffer
 from copyelim.alias.graph import Graph
+from copyelim.alias.liveness import Writer, writers_before
 from copyelim.alias.overlap import Proof
 from copyelim.alias.program import Program
 from copyelim.ir.edit import Journal
@@ -86,10 +87,17 @@ class Attempt:
     proofs: list[Proof] = field(default_factory=list)
     memo: dict[object, Answer] = field(default_factory=dict)
     """For rules that share work."""
+    writers: dict[Access, Writer | None] = field(default_factory=dict)
 
-    def proof(self) -> Proof:
-        self.proofs.append(Proof(self.graph))
+    def proof(self, strict: bool = False) -> Proof:
+        self.proofs.append(Proof(self.graph, strict))
         return self.proofs[-1]
+
+    def last_writer(self, side: Access) -> Writer | None:
+        """The nearest write to what one side of the copy touches, if arguments are disjoint. It proves nothing."""
+        if side not in self.writers:
+            self.writers[side] = next(writers_before(self.proof(), side.region, side.op), None)
+        return self.writers[side]
 
     def identity(self, result: Value) -> tuple[str, int]:
         """A name for an op's result that stays the same when its op is rebuilt, and in another run."""

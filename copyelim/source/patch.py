@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import functools
 import itertools
 import re
 from collections.abc import Callable
@@ -16,6 +17,7 @@ _Pending = tuple[int, int, Position, str | Callable[[], str]]
 """An edit, with the position that orders insertions at one spot. Moved ops hold edits, so they print late."""
 
 _REST_OF_LINE = re.compile(r"[ \t]*(\r?\n)?")
+_FAR = 100_000
 _INDENT = re.compile(r"[ \t]*")
 _LOCATION = re.compile(r"\sloc\((?:[^()\"]|\"[^\"]*\"|\((?:[^()\"]|\"[^\"]*\")*\))*\)$")
 
@@ -94,12 +96,16 @@ class _Patch:
         start, stop = self.spans.head(anchor)[0], self.spans.head(op)[0]
         for name in filter(None, names):
             word = name.partition("#")[0]
-            at = self.text.find(word, start, stop)
+            at = self.text.find(word, max(start, self._first_seen[word]) if stop - start > _FAR else start, stop)
             while at >= 0:
                 if not re.match(r"[\w$.-]", self.text[at + len(word)]):
                     return False
                 at = self.text.find(word, at + 1, stop)
         return True
+
+    @functools.cached_property
+    def _first_seen(self) -> dict[str, int]:
+        return {found[0]: found.start() for found in reversed(list(re.finditer(r"%[\w$.-]+", self.text)))}
 
     def _rename(self, op: Op) -> None:
         source = self.journal.sources.get(op)

@@ -39,7 +39,16 @@ def copies_back(plan: Plan, copy: Copy) -> bool:
 
 def is_temporary(attempt: Attempt, side: Access, other: Access) -> bool:
     """Whether one side of a copy is a buffer that the other side's kind of memory could replace."""
-    if side.root.origin is not Origin.ALLOCATED or side.root in attempt.graph.leaves(other.root):
+    graph, root = attempt.graph, side.root
+    if root in graph.leaves(other.root):
+        return False
+    # Any other buffer serves as scratch memory only for a value that is overwritten later.
+    if root.origin is not Origin.ALLOCATED and (
+        root.origin not in (Origin.ARGUMENT, Origin.RETURNED)
+        or len(root.writes.items) < 2
+        or graph.kernels
+        or graph.overlapping(root, other.root) != []
+    ):
         return False
     ours, theirs = memref(side.view.value.type), memref(other.view.value.type)
     is_plain = ours.plain and theirs.plain and not ours.element.startswith("memref<")
@@ -51,13 +60,14 @@ def _merge(attempt: Attempt, temporary: Access, other: Access) -> Answer:
     if not is_temporary(attempt, temporary, other):
         return None
     if root.escape:
-        return opaque_op(root.escape, root)
+        return opaque_op(root.escape, root) if root.origin is Origin.ALLOCATED else None
     if not same_region(temporary.region, temporary.view.region):
         return None
     part = None if same_region(other.region, other.view.region) else vector.slice_of(other)
     if not part and not same_region(other.region, other.view.region):
         return None
-    return Merge(attempt, temporary, temporary.view, Host(other.view, part, other.region)).plan()
+    answer = Merge(attempt, temporary, temporary.view, Host(other.view, part, other.region)).plan()
+    return answer if root.origin is Origin.ALLOCATED or isinstance(answer, Plan) else None
 
 
 def _room_around(source: Access, target: Access) -> Host | None:

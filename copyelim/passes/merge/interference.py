@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from copyelim.alias.access import Access, Copy
+from copyelim.alias.buffer import Buffer
 from copyelim.alias.expr import is_fixed_in
 from copyelim.alias.liveness import reader_after
 from copyelim.alias.overlap import Cover, Proof, contains, may_flow
@@ -19,6 +20,7 @@ from copyelim.ir.nodes import Op
 from copyelim.ops.kernel import mapped_level
 from copyelim.ops.memref import is_plain_free
 from copyelim.ops.registry import control
+from copyelim.passes.guard import MAX_PAIRS
 from copyelim.passes.merge.web import Web
 
 _Placed = tuple[Access, Region]
@@ -51,6 +53,8 @@ class Sharing:
     """Frees of the host that must wait for the web's end."""
     leaves_changes: bool = False
     """Whether the host ends up with values that it did not get before."""
+    too_many_arguments: bool = False
+    """Whether the search was given up, because no guard could test all the arguments in the range."""
 
     def conflict(self) -> Conflict | None:
         return self._within_range() or self._between_iterations()
@@ -86,6 +90,7 @@ class Sharing:
         found: dict[Op, tuple[list[_Placed], list[_Placed]]] = {}
         for access, region in self.moved.items():
             found.setdefault(web.block.statement(access.op), ([], []))[0].append((access, region))
+        arguments: set[Buffer] = set()
         stop = max([web.stop.end, *(copy.op.end for copy in self.levelling)])
         for access in graph.touching(self.host, web.start.before, stop, writes=not self.writes):
             statement = web.block.statement(access.op)
@@ -97,8 +102,13 @@ class Sharing:
                     continue
                 if not self.proof.clash(self.host, access.region, web.block):
                     continue
-            elif graph.overlapping(self.host.root, access.root) == []:
+            elif (pairs := graph.overlapping(self.host.root, access.root)) == []:
                 continue
+            elif pairs:
+                arguments.add(access.root)
+                if len(arguments) > MAX_PAIRS:
+                    self.too_many_arguments = True
+                    return iter(())
             found.setdefault(statement, ([], []))[1].append((access, access.region))
         return iter(sorted(found.items(), key=lambda item: item[0].pos))
 

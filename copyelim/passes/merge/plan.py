@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from copyelim.alias.access import Accepts, Access, Copy
 from copyelim.alias.buffer import View
-from copyelim.alias.liveness import Reader, write_between
-from copyelim.alias.overlap import Proof
+from copyelim.alias.liveness import Reader, reader_after, write_between
+from copyelim.alias.overlap import Proof, contains
 from copyelim.alias.region import Region, is_injective, same_mapping
 from copyelim.ir import layout
 from copyelim.ir.nodes import Op, Value
@@ -19,6 +19,7 @@ from copyelim.passes.editor import Editor
 from copyelim.passes.merge import cost, reasons, signature
 from copyelim.passes.merge.images import Image, Images, can_cast
 from copyelim.passes.merge.interference import Conflict, Sharing
+from copyelim.passes.merge.mirror import Mirror
 from copyelim.passes.merge.web import Web, earlier_uses, later_uses
 from copyelim.passes.verdict import Answer, Attempt, Obstacle, Plan, Witness, overlapping_arguments, unseen
 
@@ -65,16 +66,17 @@ class Merge:
         self.hoists: dict[Op, None] = {}
         self.too_narrow: list[tuple[Access, Image]] = []
         """Calls whose callee would have to accept another layout."""
+        self.mirror: Mirror | None = None
 
     def plan(self) -> Answer:
         obstacle = (
             self._find_web()
-            or self._place_accesses()
             or self._check_sharing()
             or (races.check_merge(self, self.sharing.proof) if self.graph.kernels else None)
             or self._make_host_available()
             or self._check_types()
             or self._check_cost()
+            or self._keep_updates_in_place()
         )
         if obstacle:
             return obstacle
@@ -84,28 +86,52 @@ class Merge:
         return Plan(reasons.success(self), self._apply, self.sharing.proof, others)
 
     def _find_web(self) -> Obstacle | None:
-        proof, region, op = self.attempt.proof(), self.anchor.region, self.side.op
-        later = later_uses(proof, region, op)
-        if isinstance(later, Reader):
-            return reasons.outlives_block(self, later)
-        earlier = earlier_uses(proof, region, op) if self.side.reads else []
-        if isinstance(earlier, Access):
-            return reasons.made_elsewhere(self, earlier)
-        self.web = Web(op.block, [*earlier, self.side, *later])
-        return None
+        """Collect the live range, and stop at the first access that cannot go to the host."""
+        proof, region, op = self.attempt.proof(strict=True), self.anchor.region, self.side.op
+        accesses = [self.side]
+        for access in earlier_uses(proof, region, op) if self.side.reads else ():
+            if isinstance(access, Op):
+                return reasons.made_elsewhere(self, access)
+            if obstacle := self._place(access):
+                return obstacle
+            if not accesses[1:] and (obstacle := self._rewritten_while_in_use()):
+                return obstacle
+            accesses.append(access)
+        accesses.reverse()
+        for use in later_uses(proof, region, op):
+            if isinstance(use, Reader):
+                return reasons.outlives_block(self, use)
+            if obstacle := self._place(use):
+                return obstacle
+            accesses.append(use)
+        self.web = Web(op.block, accesses)
+        return self._place(self.side)
 
-    def _place_accesses(self) -> Obstacle | None:
-        for access in self.web.accesses:
-            movable = access.root is self.side.root and (access.accepts is not Accepts.NOTHING or access.copy)
-            image = self.images.of(access.view) if movable else None
-            if not image:
-                return unseen(access) if access.opaque else reasons.cannot_move(self, access)
-            self.placed[access] = image
-            if access.copy and self._levels(access, image):
-                self.levelling[access.copy] = None
-            elif access.accepts is Accepts.NOTHING:
-                return reasons.cannot_move(self, access)
-        return None if self.copy in self.levelling else reasons.cannot_move(self, self.side)
+    def _rewritten_while_in_use(self) -> Obstacle | None:
+        """Spot the commonest conflict early: a value that is copied to many places has a long live range."""
+        copy, block, proof = self.copy, self.copy.op.block, self.attempt.proof()
+        write = next(copy.write.root.writes.near(copy.write.region, copy.op.end, block.stop), None)
+        if not write or write.frees or write.copy or not contains(copy.write.region, write.region):
+            return None
+        statement = block.statement(write.op)
+        if any(self.side.root.writes.between(copy.op.end, statement.end)):
+            return None
+        reader = reader_after(proof, self.side.region, block, statement.end) if self.side.region.is_whole else None
+        return (
+            reasons.clobbered(self, write, reader.op) if reader and reader.access and not reader.access.opaque else None
+        )
+
+    def _place(self, access: Access) -> Obstacle | None:
+        movable = access.root is self.side.root and (access.accepts is not Accepts.NOTHING or access.copy)
+        image = self.images.of(access.view) if movable else None
+        if not image:
+            return unseen(access) if access.opaque else reasons.cannot_move(self, access)
+        self.placed[access] = image
+        if access.copy and self._levels(access, image):
+            self.levelling[access.copy] = None
+        elif access.accepts is Accepts.NOTHING or access is self.side:
+            return reasons.cannot_move(self, access)
+        return None
 
     def _levels(self, access: Access, image: Image) -> bool:
         """Whether a copy would move elements onto themselves, and is free to go."""
@@ -117,7 +143,8 @@ class Merge:
         if copy.op in self.attempt.program.kept:
             return False
         return copy.read.op is copy.op or not any(
-            write_between(Proof(self.graph), end.region, copy.read.op, copy.op) for end in (copy.read, copy.write)
+            write_between(Proof(self.graph, strict=True), end.region, copy.read.op, copy.op)
+            for end in (copy.read, copy.write)
         )
 
     def _check_sharing(self) -> Obstacle | None:
@@ -128,6 +155,8 @@ class Merge:
             conflict = self.sharing.conflict()
             if not conflict or not self._hoist_blocker(conflict):
                 break
+        if self.sharing.too_many_arguments:
+            return reasons.too_many_arguments(self)
         if conflict:
             return reasons.conflict(self, conflict)
         if self.host.widened and (self.sharing.leaves_changes or self.sharing.proof.disjoint):
@@ -201,6 +230,14 @@ class Merge:
             return reasons.peak_memory(self, op)
         return None
 
+    def _keep_updates_in_place(self) -> Obstacle | None:
+        if not self.sharing.proof.disjoint:
+            return None
+        self.mirror = Mirror(self.sharing, self.host.view, self._base_type())
+        if self.mirror.is_possible(self.side.root):
+            return None
+        return overlapping_arguments(self.sharing.proof, Witness(self.side.root, self.web.start, self.web.stop))
+
     def _apply(self, editor: Editor) -> None:
         start, proof = self.web.start, self.sharing.proof
         for op in sorted(self.hoists, key=lambda op: op.pos):
@@ -209,9 +246,11 @@ class Merge:
             editor.move(op, self.web.stop.next or op)
         overlapping = guard.overlapping(editor, proof, start) if proof.disjoint else None
         self._emit_base(editor, start, overlapping)
-        for access, image in self.placed.items():
+        if overlapping and self.mirror:
+            self.mirror.apply(editor, overlapping, self.anchor.value, self.images.base)
+        for access in self.web.accesses:
             if access.copy not in self.levelling:
-                value = self.images.materialise(image, editor, start)
+                value = self.images.materialise(self.placed[access], editor, start)
                 if access.accepts is Accepts.SAME_TYPE:
                     value = editor.emit(access.op).cast(value, memref(access.view.value.type))
                 editor.retarget(access, value)

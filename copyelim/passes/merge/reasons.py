@@ -49,6 +49,11 @@ def conflict(merge: Merge, found: Conflict) -> Obstacle:
             temporary,
         )
         return _needed("parallel", note, Witness(temporary, write.op, reader), 3)
+    return clobbered(merge, write, reader)
+
+
+def clobbered(merge: Merge, write: Access, reader: Op) -> Obstacle:
+    temporary, host = merge.side.root, merge.host.region.root
     if write.frees:
         note = Note("{0} may free {1} before {2} uses the value", write.op, host, reader)
     elif write.op is reader:
@@ -57,9 +62,19 @@ def conflict(merge: Merge, found: Conflict) -> Obstacle:
         note = Note("{0} writes {1}, while {2} still needs the value of {3}", write.op, temporary, reader, host)
     else:
         note = Note("{0} writes {1}, while {2} still needs the value of {3}", write.op, write.root, reader, temporary)
-    definition = host if write in merge.placed and merge.side.reads else merge.web.accesses[0].op
+    made = merge.attempt.last_writer(merge.side) if merge.side.reads else None
+    definition = host if write in merge.placed and merge.side.reads else made.access.op if made else merge.copy.op
     hint = Note("the copy can go once {0} no longer needs the value that {1} overwrites", reader, write.op)
     return _needed("clobbered", note, Witness(definition, write.op, reader), 3, None if write.op is reader else hint)
+
+
+def too_many_arguments(merge: Merge) -> Obstacle:
+    note = Note(
+        "{0} may overlap any of the many arguments that are used meanwhile: too many for a guard",
+        merge.host.region.root,
+    )
+    witness = Witness(merge.side.root, merge.web.start, merge.web.stop)
+    return _needed("may-overlap", note, witness, 4, Note("--distinct-args rules that out"))
 
 
 def outlives_block(merge: Merge, reader: Reader) -> Obstacle:
@@ -71,11 +86,11 @@ def outlives_block(merge: Merge, reader: Reader) -> Obstacle:
     return _needed("live-range", note, Witness(merge.side.root, merge.copy.op, reader.op), 1)
 
 
-def made_elsewhere(merge: Merge, write: Access) -> Obstacle:
-    if write.opaque:
-        return unseen(write)
-    note = Note("{0} is written on {1}, which does not run once for each run of the copy", merge.side.root, write.op)
-    return _needed("live-range", note, Witness(merge.side.root, write.op, merge.copy.op), 1)
+def made_elsewhere(merge: Merge, write: Op) -> Obstacle:
+    if opaque := next((access for access in write.accesses if access.opaque), None):
+        return unseen(opaque)
+    note = Note("{0} is written on {1}, which does not run once for each run of the copy", merge.side.root, write)
+    return _needed("live-range", note, Witness(merge.side.root, write, merge.copy.op), 1)
 
 
 def cannot_move(merge: Merge, access: Access) -> Obstacle:
