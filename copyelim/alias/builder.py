@@ -28,8 +28,9 @@ class Builder:
     def __init__(self, graph: Graph, program: Program) -> None:
         self.graph = graph
         self.program = program
-        self.touched: dict[Buffer, None] = {}
-        """The buffers whose accesses have changed since the driver last emptied this."""
+        self.clock = 0
+        self.touched: dict[Buffer, int] = {}
+        """When each buffer's accesses last changed, since the driver emptied this."""
         self._choices: list[tuple[Buffer, list[Value]]] = []
         self._captures: list[tuple[Op, Buffer]] = []
         self._branches: dict[Block, list[list[Value] | None]] = {}
@@ -215,13 +216,13 @@ class Builder:
     def restore(self, access: Access) -> None:
         for timeline in self.graph.timelines(access):
             timeline.add(access)
-        self.touched[access.root] = None
+        self.touched[access.root] = self.clock = self.clock + 1
 
     def withdraw(self, access: Access) -> None:
         """Take an access out of the ordered lists, while its op moves or its operand changes."""
         for timeline in self.graph.timelines(access):
             timeline.remove(access)
-        self.touched[access.root] = None
+        self.touched[access.root] = self.clock = self.clock + 1
 
 
 def _plain(view: View) -> View:

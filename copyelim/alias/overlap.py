@@ -18,7 +18,7 @@ from copyelim.alias.region import Region, Span, addresses, same_region
 from copyelim.ir.nodes import Block, Op, Value
 from copyelim.ops.registry import control
 
-_MAX_PIECES = 48
+_MAX_PIECES = 128
 
 
 @dataclass
@@ -171,13 +171,15 @@ class Cover:
     def _add_piece(self, piece: Region, counters: list[Expr]) -> bool:
         if not counters and contains(piece, self.region):
             return True
-        if len(self._pieces) >= _MAX_PIECES:
-            return False
-        self._pieces.append((piece, counters))
-        self._most += math.inf if counters else bounds(piece.elements)[1] * piece.width
-        if self.region.exact and self._most < bounds(self.region.elements)[0] * self.region.width:
-            return False
         try:
+            if not overlap(piece, self.region, self.scope):
+                return False
+            if len(self._pieces) >= _MAX_PIECES:
+                raise polyhedra.OverBudget
+            self._pieces.append((piece, counters))
+            self._most += math.inf if counters else bounds(piece.elements)[1] * piece.width
+            if self.region.exact and self._most < bounds(self.region.elements)[0] * self.region.width:
+                return False
             return polyhedra.is_covered(self.region, self._pieces, self.scope)
         except polyhedra.OverBudget:
             self.proof.gave_up = True

@@ -53,6 +53,8 @@ class Journal:
     """Written ops whose text leaves its place, because they were erased or moved."""
     retyped: dict[Value, str] = field(default_factory=dict)
     """Function arguments with a new type, and their written one."""
+    dropped: list[Value] = field(default_factory=list)
+    """Attributions that kernels no longer have."""
     rescoped: set[Op] = field(default_factory=set)
     """Ops that moved to another block, where their names may be taken."""
     stands_for: dict[Op | Value, Op | Value] = field(default_factory=dict)
@@ -155,6 +157,16 @@ class Edits:
         function.raw = print_attributes({k: v for k, v in function.attrs.items() if k != "function_type"})
         self.journal.retyped.setdefault(argument, argument.type)
         argument.type = type_
+
+    def drop_argument(self, argument: Value, attributes: Mapping[str, str]) -> None:
+        """Take an unused argument from a block, whose owner then has these attributes."""
+        block = argument.block
+        self.journal.remember(block.owner)
+        block.owner.raw = print_attributes(attributes)
+        block.args.remove(argument)
+        for index, other in enumerate(block.args):
+            other.index = index
+        self.journal.dropped.append(argument)
 
     def _unlink(self, op: Op) -> None:
         block = op.block

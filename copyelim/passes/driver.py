@@ -6,7 +6,7 @@ again only when the accesses to one of its buffers have changed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from copyelim.alias.access import Copy
 from copyelim.alias.buffer import Buffer
@@ -70,13 +70,16 @@ class Driver:
 
     def _settle(self, editor: Editor, copies: Iterable[Copy], guards: bool) -> bool:
         """Rewrite one function. Say whether that has outdated what others know of it, or it of them."""
-        graph, touched = editor.graph, editor.builder.touched
+        graph, builder = editor.graph, editor.builder
         pending, changed = list(copies), False
+        judged: dict[Copy, int] = {}
         while pending:
-            touched.clear()
-            for copy in sorted(pending, key=_innermost_first):
-                changed |= graph.copies.get(copy.op) is copy and self._try(editor, copy, guards)
-            pending = _copies_of(graph, touched)
+            builder.touched.clear()
+            for copy in sorted(pending, key=_turn):
+                if graph.copies.get(copy.op) is copy:
+                    judged[copy] = builder.clock
+                    changed |= self._try(editor, copy, guards)
+            pending = [copy for copy, time in _copies_of(graph, builder.touched).items() if time > judged.get(copy, -1)]
         has_callees = any(self.program.symbols.get(name) in self.program.builders for name in graph.calls.values())
         return changed and (has_callees or bool(self.program.call_sites.get(graph.function)))
 
@@ -156,17 +159,20 @@ class Driver:
         return bool(chosen)
 
 
-def _copies_of(graph: Graph, touched: Iterable[Buffer]) -> list[Copy]:
-    """The copies whose verdicts may depend on these buffers."""
-    buffers = {name for buffer in touched for name in (buffer, *graph.leaves(buffer), *graph.choices(buffer))}
-    if not all(buffer.is_local for buffer in buffers):
-        buffers.update(graph.arguments.values(), graph.named.values())
-    return list({access.copy for buffer in buffers for access in buffer.accesses.items if access.copy})
+def _copies_of(graph: Graph, touched: Mapping[Buffer, int]) -> dict[Copy, int]:
+    """The copies whose verdicts may depend on the touched buffers, and when the last of those was touched."""
+    times: dict[Buffer, int] = {}
+    outside = max((time for buffer, time in touched.items() if not buffer.is_local), default=0)
+    if outside and not graph.all_disjoint:
+        times.update(dict.fromkeys([*graph.arguments.values(), *graph.named.values()], outside))
+    for buffer, time in touched.items():
+        for name in (buffer, *graph.leaves(buffer), *graph.choices(buffer)):
+            times[name] = max(time, times.get(name, 0))
+    ordered = sorted(times.items(), key=lambda item: item[1])
+    return {access.copy: time for buffer, time in ordered for access in buffer.accesses.items if access.copy}
 
 
-def _innermost_first(copy: Copy) -> tuple[int, Position]:
-    """Where rewrites compete, the copy that runs most often should win."""
-    depth, op = 0, copy.op
-    while (op := op.block.parent).name:
-        depth += control(op).counters is not None
-    return -depth, copy.op.pos
+def _turn(copy: Copy) -> tuple[bool, Position]:
+    """In the order of the text. But a loop's copy of its whole state goes first, as it stands to gain the most."""
+    of_state = control(copy.op.block.parent).counters and not (copy.read.view.parent or copy.write.view.parent)
+    return not (of_state and copy.write.root.value.block is not copy.op.block), copy.op.pos

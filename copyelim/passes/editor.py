@@ -9,7 +9,7 @@ from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.builder import Builder
 from copyelim.ir.edit import Edits, Journal, is_attached
 from copyelim.ir.nodes import Op, Value
-from copyelim.ops import memref
+from copyelim.ops import gpu, memref
 from copyelim.ops.emit import Emitter, known_size
 from copyelim.ops.registry import MOVABLE, control
 
@@ -126,6 +126,8 @@ class Editor(Edits):
             return
         for access in [access for access in accesses if not access.frees]:
             self.erase(access.op)
+        if not allocation and not buffer.value.users:
+            gpu.drop_attribution(self, buffer.value)
         if not allocation or not memref.is_allocation(allocation) or not is_attached(allocation):
             return
         for user in list(buffer.value.users):

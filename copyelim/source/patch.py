@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from copyelim.ir.edit import Journal, Template, Written, is_attached
 from copyelim.ir.nodes import Block, Op, Position, Value
+from copyelim.source.patch_arguments import deletions
 from copyelim.source.patch_tokens import Edit, Tokens
 from copyelim.source.spans import Spans
 
@@ -55,6 +56,7 @@ class _Patch:
                 self.pending += [(start, stop, 0, new) for start, stop, new in self.tokens.edits(op, source)]
         for start, stop, new in map(self.tokens.argument_type, journal.retyped):
             self.pending.append((start, stop, 0, new))
+        self.pending += [(start, stop, 0, new) for start, stop, new in deletions(spans, journal.dropped)]
         self.pending.sort(key=lambda edit: edit[:3])
         return self._render(0, len(self.text), self.pending)
 
