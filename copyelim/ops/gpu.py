@@ -11,13 +11,14 @@ from copyelim.alias.access import Accepts
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.expr import Expr
 from copyelim.alias.region import Region, entire
+from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import closing, integers, split_list
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops import scf
 from copyelim.ops.index import indices
 from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level
-from copyelim.ops.registry import DIALECTS, MODELS, MOVABLE, nothing, prefixed, register
+from copyelim.ops.registry import CONTROL, DIALECTS, MODELS, MOVABLE, Control, nothing, prefixed, register
 from copyelim.ops.unknown import on_values, unknown
 
 if TYPE_CHECKING:
@@ -40,11 +41,11 @@ _DEVICE_COPIES = {"nvgpu.device_async_copy", *prefixed("amdgpu", "gather_to_lds 
 def prepare(function: Op, builder: Builder) -> None:
     """Note whether a function is device code, before its body is recorded."""
     stated = _stated_sizes(function, "block")
-    if stated or function.block.owner.name == "gpu.module" or _is_marked_as_kernel(function):
+    is_foreign = function.name not in ("func.func", "util.func")
+    if stated or is_foreign or function.block.owner.name == "gpu.module" or _is_marked_as_kernel(function):
         device_function(builder.graph).is_threaded = stated != [1, 1, 1]
     if function.name == "gpu.func":
-        signature = function.attrs["function_type"]
-        _attribute(function.body.args[len(split_list(signature[1 : closing(signature, 0) - 1])) :], builder)
+        _define_attributions(function, builder)
 
 
 def finish(function: Op, builder: Builder) -> None:
@@ -98,10 +99,27 @@ def _stated_sizes(function: Op, name: str) -> list[Expr] | None:
     return list((*integers(stated), 1, 1)[:3]) if stated else None
 
 
-def _attribute(arguments: Sequence[Value], builder: Builder) -> None:
-    for argument in arguments:
-        if is_memref(argument.type):
-            builder.define(argument, Origin.ALLOCATED).is_stack = True
+def _attributions(kernel: Op) -> list[Value]:
+    """The buffers that a `gpu.func` or `gpu.launch` declares: the workgroup's, then the private ones."""
+    signature = kernel.attrs.get("function_type", "()")
+    parameters = len(split_list(signature[1 : closing(signature, 0) - 1]))
+    return [argument for argument in kernel.body.args[parameters:] if is_memref(argument.type)]
+
+
+def _define_attributions(kernel: Op, builder: Builder) -> None:
+    for argument in _attributions(kernel):
+        builder.define(argument, Origin.ALLOCATED).is_stack = True
+
+
+def drop_attribution(edits: Edits, unused: Value) -> None:
+    kernel = unused.block.owner
+    attributes, declared = dict(kernel.attrs), _attributions(kernel)
+    if unused not in declared or "attrib_attrs" in kernel.raw:  # Those go by position.
+        return
+    shared = integers(attributes.pop("workgroup_attributions", "0"))[0]
+    if shared := shared - (declared.index(unused) < shared):
+        attributes["workgroup_attributions"] = f"{shared} : i64"
+    edits.drop_argument(unused, attributes)
 
 
 def _threads_at(op: Op, builder: Builder) -> Kernel:
@@ -126,7 +144,7 @@ def _launch(op: Op, builder: Builder) -> None:
     for cluster in (argument for argument in op.body.args[12:] if argument.type == "index"):
         cluster.expr = expr.opaque(cluster)
         kernel.vary(cluster.expr, Level.WORKGROUP)
-    _attribute(op.body.args, builder)
+    _define_attributions(op, builder)
     _await_dependencies(op, builder)
     builder.enter(op.regions[0])
     if is_asynchronous(op):
@@ -134,6 +152,9 @@ def _launch(op: Op, builder: Builder) -> None:
         for operand in inside:
             if not op.body.encloses(operand.block):
                 builder.capture(op, operand)
+
+
+CONTROL["gpu.launch"] = Control(counters=lambda op: indices(op.body.args[:6]))
 
 
 @register(MODELS, "scf.forall")
@@ -313,6 +334,11 @@ def _alloc(op: Op, builder: Builder) -> None:
 def _dealloc(op: Op, builder: Builder) -> None:
     builder.free(op, len(op.operands) - 1, always=not is_asynchronous(op))
     _await_dependencies(op, builder)
+
+
+def relies_on_barriers(op: Op) -> bool:
+    """Whether barriers order something that an op does out of sight: its output, or memory that it is lowered to."""
+    return op.name in ("gpu.printf", "gpu.all_reduce")
 
 
 def states_its_distribution(op: Op) -> bool:

@@ -12,6 +12,7 @@ from copyelim.alias.program import Program
 from copyelim.alias.threads_races import Intervals, Races, placed
 from copyelim.ir.edit import Journal, is_attached
 from copyelim.ir.nodes import Block, Op, Position
+from copyelim.ops import gpu
 from copyelim.ops.kernel import Kernel, Level, is_barrier
 from copyelim.passes.editor import Editor
 
@@ -57,6 +58,8 @@ def _orders(graph: Graph, kernel: Kernel, barrier: Op) -> bool:
     before: list[tuple[Access, Block]] = []
     after: list[tuple[Access, Block]] = []
     for op in _ops_within(kernel.body, *Intervals(kernel, Level.GRID).around(barrier)):
+        if gpu.relies_on_barriers(op):
+            return True
         for access in op.accesses:
             if access.frees or not races.is_shared(access.root, Level.THREAD):
                 continue

@@ -12,7 +12,7 @@ from copyelim.alias.buffer import Buffer
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
 from copyelim.alias.threads_races import LEVELS, Placed, Race, Races, placed
-from copyelim.ir.nodes import Op
+from copyelim.ir.nodes import Op, Value
 from copyelim.ops import gpu
 from copyelim.ops.kernel import Kernel, Level, is_barrier
 from copyelim.passes import barriers
@@ -40,10 +40,12 @@ def vet(attempt: Attempt, rule: str, plan: Plan) -> Plan | Obstacle | None:
     # Buffers that are carried by loops can no longer be kept in registers, or given a fixed place.
     if plan.needs_guard or (rule not in _THREAD_AWARE and (shared or kernel.is_threaded)):
         return None
-    is_distributed = races.is_shared(copy.write.root, Level.THREAD) or gpu.states_its_distribution(copy.op)
-    if plan.becomes_fill and kernel.is_threaded and (is_distributed or copy.write.narrow):
-        note = Note("later passes hand this copy out to threads, which they would not do for a fill")
-        return Obstacle(Status.DELIBERATE, "cooperative", note, weight=_WEIGHT)
+    if plan.becomes_fill and kernel.is_threaded:
+        if races.is_shared(copy.read.root, Level.THREAD) and not _fills_are_uniform(kernel, copy.read.root):
+            return None
+        if races.is_shared(copy.write.root, Level.THREAD) or gpu.states_its_distribution(copy.op) or copy.write.narrow:
+            note = Note("{0} is constant, but a fill would not be spread over the threads as this is", copy.read.root)
+            return Obstacle(Status.DELIBERATE, "cooperative", note, weight=_WEIGHT)
     if rule != "self-copy" and not _is_never_read(graph, copy.write.root):
         for root in shared:
             if race := races.in_input(root, copy.write if rule == "dead-copy" else None):
@@ -57,6 +59,12 @@ def vet(attempt: Attempt, rule: str, plan: Plan) -> Plan | Obstacle | None:
         plan.apply(editor)
 
     return dataclasses.replace(plan, apply=apply)
+
+
+def _fills_are_uniform(kernel: Kernel, buffer: Buffer) -> bool:
+    """Whether no thread fills a part of the buffer with a value of its own."""
+    values = (write.fill for write in buffer.writes.items if isinstance(write.fill, Value))
+    return all(kernel.value_level(value) < Level.THREAD for value in values)
 
 
 def _is_never_read(graph: Graph, buffer: Buffer) -> bool:

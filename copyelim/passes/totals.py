@@ -26,9 +26,8 @@ def count(graphs: Iterable[Graph]) -> Totals:
 
 
 def _exists(buffer: Buffer) -> bool:
-    """An attribution that nothing uses is given no memory."""
     op = buffer.value.op
-    return is_attached(op) if op else bool(buffer.value.users)
+    return is_attached(op) if op else buffer.value in buffer.value.block.args and is_attached(buffer.value.block.owner)
 
 
 def _workgroup_bytes(buffer: Buffer) -> int:

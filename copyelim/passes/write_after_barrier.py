@@ -43,7 +43,7 @@ class _LateMerge(Merge):
     """The stores run where the copy did, so the target's old value lives just as long as before."""
 
     def plan(self) -> Answer:
-        if self._find_web() or not self._is_only_stored() or self._place_accesses():
+        if self._find_web() or not self._is_only_stored():
             return None
         proof = self.attempt.proof()
         self.sharing = Sharing(proof, self.web, self.host.region, {}, self.levelling, ())
@@ -58,7 +58,10 @@ class _LateMerge(Merge):
 
     def _is_only_stored(self) -> bool:
         *stores, last = self.web.accesses
-        return last is self.side and bool(stores) and all(map(self._is_store, stores))
+        if last is not self.side or not stores or not all(map(self._is_store, stores)):
+            return False
+        kernel = self.graph.kernel_at(self.web.block)
+        return bool(kernel and kernel.stops_between(self.web.block, stores[0].op.end, last.op.pos, Level.WORKGROUP))
 
     def _is_store(self, access: Access) -> bool:
         op = access.op
