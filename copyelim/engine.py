@@ -24,7 +24,9 @@ from copyelim.source.reader import Parsed, read
 from copyelim.source.spans import Spans
 
 _STACK_FRAMES = 10_000
-_TENSOR = re.compile(r"tensor\s*<")
+_OBJECTS_WORTH_COLLECTING = 300_000
+_TENSOR = re.compile(r"tensor(?<!> : tensor)\s*<")
+"""The type of a value. That of a `dense<...>` attribute alone is no work for the tensor rules."""
 
 
 def process(
@@ -51,16 +53,21 @@ class _Run(NamedTuple):
     after: Totals
 
 
+def _load(parsed: Parsed, options: Options) -> tuple[Op, Spans]:
+    module, spans = load(parsed.module), Spans(parsed)
+    if options.bufferize and _TENSOR.search(parsed.text):
+        from copyelim.tensor.bufferize import bufferize
+
+        return bufferize(module, spans, options)
+    return module, spans
+
+
 def _judge(parsed: Parsed, options: Options) -> _Run:
     """Apply the rules. Some only clear the way for others; where that came to nothing, start again without."""
     has_tensors = bool(_TENSOR.search(parsed.text))
     fruitless: set[object] = set()
     while True:
-        module, spans, journal = load(parsed.module), Spans(parsed), Journal()
-        if has_tensors and options.bufferize:
-            from copyelim.tensor.bufferize import bufferize
-
-            module, spans = bufferize(module, spans, options)
+        (module, spans), journal = _load(parsed, options), Journal()
         buffers = BufferPass(module, spans, journal, options, fruitless)
         before = buffers.totals()
         if has_tensors and not options.bufferize:
@@ -79,11 +86,11 @@ def alias_graph(text: str, name: str, options: Options, first_line: int = 1) -> 
     """The buffers, views and accesses of `text` as it is written, with the status of each copy."""
     with _room_to_work():
         parsed = read(text, name, options, first_line)
-        buffers = BufferPass(load(parsed.module), Spans(parsed), Journal(), options)
+        buffers = BufferPass(*_load(parsed, options), Journal(), options)
         graph = export(buffers.graphs(), buffers.ledger)
         statuses = {(finding.line, finding.column): finding.status for finding in _judge(parsed, options).findings}
     for _, node in graph.nodes(data=True):
-        if node["kind"] == "op" and (node["line"], node["column"]) in statuses:
+        if node.pop("is_copy", False) and (node["line"], node["column"]) in statuses:
             node["status"] = statuses[node["line"], node["column"]]
     return graph
 
@@ -92,6 +99,8 @@ def alias_graph(text: str, name: str, options: Options, first_line: int = 1) -> 
 def _room_to_work() -> Iterator[None]:
     """The IR is a million objects that all stay alive, so collecting only costs time. Deep nests need stack."""
     collecting, frames = gc.isenabled(), sys.getrecursionlimit()
+    if gc.get_count()[0] > _OBJECTS_WORTH_COLLECTING:  # An earlier module's, if the caller never collects.
+        gc.collect()
     gc.disable()
     sys.setrecursionlimit(max(frames, _STACK_FRAMES))
     try:

@@ -36,11 +36,12 @@ class BufferizedSpans(Spans):
 
 
 def bufferize(module: Op, spans: Spans, options: Options) -> tuple[Op, Spans]:
-    """The bufferized module and its text. Consumes the module of the bindings in `spans.parsed`."""
+    """The bufferized module and its text."""
     parsed = spans.parsed
     pipeline = users_pipeline(options.bufferize_options, Context(parsed.bindings, parsed.module.context))
     kept = {spans.head(op)[1] for op in module.walk() if op.operands and spans.is_marked_to_keep(op)}
-    for table, native in list(_modules(module, parsed.module.operation)):
+    clone = parsed.module.operation.clone().operation
+    for table, native in list(_modules(module, clone)):
         code = [op for member in table.body if not _holds_modules(member) for op in member.walk()]
         if any(map(ops.has_tensors, code)):
             try:
@@ -48,9 +49,9 @@ def bufferize(module: Op, spans: Spans, options: Options) -> tuple[Op, Spans]:
             except Rejected as rejected:
                 line, column = spans.line_and_column(spans.offset(rejected.location.removeprefix("loc(")))
                 raise CopyelimError(f"{parsed.name}:{line}:{column}: cannot bufferize: {rejected.message}") from None
-    result = read(parsed.spell(parsed.module.operation.get_asm()), f"{parsed.name} as bufferized", options)
+    result = read(parsed.spell(clone.get_asm()), f"{parsed.name} as bufferized", options)
     bufferized = load(result.module)
-    pairs = zip(bufferized.walk(), load(parsed.module).walk(), strict=True)
+    pairs = zip(bufferized.walk(), load(clone).walk(), strict=True)
     origins = {op: spans.offset(located.location.lstrip("fused[")) for op, located in pairs}
     return bufferized, BufferizedSpans(result, spans, origins, kept)
 

@@ -1,0 +1,215 @@
+"""What `analyze` says about tensor IR, and that `rewrite` keeps to it."""
+
+import re
+
+import pytest
+
+from copyelim.engine import process
+from copyelim.errors import CopyelimError
+from copyelim.options import Options
+from copyelim.results import Amount, Status
+from copyelim.source.bindings import load_bindings
+from copyelim.tensor import split, units
+
+T = "tensor<4x4xf32>"
+MATMUL = f"linalg.matmul ins(%x, %x : {T}, {T}) outs({{}} : {T}) -> {T}"
+SHARED_FILL = f"""\
+func.func @f(%x: {T}, %z: f32) -> ({T}, {T}) {{
+  %e = tensor.empty() : {T}
+  %zero = linalg.fill ins(%z : f32) outs(%e : {T}) -> {T}
+  %p = {MATMUL.format("%zero")}
+  %q = linalg.matmul ins(%p, %x : {T}, {T}) outs(%zero : {T}) -> {T}
+  return %p, %q : {T}, {T}
+}}
+"""
+UPDATES_ARGUMENT = f"""\
+func.func @f(%x: {T}, %start: {T}) -> ({T}, {T}) {{
+  %p = {MATMUL.format("%start")}
+  return %p, %start : {T}, {T}
+}}
+"""
+STORES_RESULT = f"""\
+func.func @f(%x: {T}, %out: memref<4x4xf32>) {{
+  %e = tensor.empty() : {T}
+  %y = linalg.transpose ins(%x : {T}) outs(%e : {T}) permutation = [1, 0]
+  bufferization.materialize_in_destination %y in writable %out : ({T}, memref<4x4xf32>) -> ()
+  return
+}}
+"""
+
+
+def analyze(text, **options):
+    section, same = process(text, "in.mlir", Options(**options), write=False)
+    assert same == text
+    return section.findings
+
+
+def rewrite(text, **options):
+    return process(text, "in.mlir", Options(**options), write=True)[1]
+
+
+def copies_after(text, before=""):
+    """The copies that a pipeline of the user's own makes."""
+    bindings = load_bindings("auto")
+    module = bindings.ir.Module.parse(text, bindings.context())
+    passes = (
+        f"builtin.module({before}one-shot-bufferize{{bufferize-function-boundaries}},canonicalize,cse,canonicalize)"
+    )
+    bindings.passmanager.PassManager.parse(passes, module.context).run(module.operation)
+    return str(module).count("memref.copy")
+
+
+def layers(count):
+    lines = [f"func.func @f(%x0: {T}, %z: f32) -> {T} {{", f"%e = tensor.empty() : {T}"]
+    lines.append(f"%zero = linalg.fill ins(%z : f32) outs(%e : {T}) -> {T}")
+    lines += (f"%x{i + 1} = {MATMUL.format('%zero').replace('%x', f'%x{i}')}" for i in range(count))
+    return "\n".join([*lines, f"return %x{count} : {T}", "}\n"])
+
+
+def test_a_conflict_has_its_size_and_witness():
+    [finding] = analyze(UPDATES_ARGUMENT)
+    assert (finding.status, finding.rule, finding.op) == (Status.NEEDED, "tensor-conflict", "linalg.matmul")
+    assert (finding.line, finding.column, finding.source, finding.size) == (2, 8, "%start", Amount(64))
+    assert [(step.role, step.line) for step in finding.witness] == [("definition", 1), ("write", 2), ("read", 3)]
+
+
+def test_a_copy_in_a_loop_counts_its_trips_and_run_time_size():
+    [finding] = analyze("""\
+func.func @f(%t: tensor<?xf32>, %z: f32, %out: memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  scf.for %i = %c0 to %c8 step %c1 {
+    %u = tensor.insert %z into %t[%i] : tensor<?xf32>
+    %v = tensor.extract %u[%c0] : tensor<?xf32>
+    memref.store %v, %out[%i] : memref<8xf32>
+  }
+  return
+}
+""")
+    assert (finding.size, finding.trips) == (Amount(4, ("dim(%t, 0)",)), Amount(8))
+    assert finding.message == "line 6 would overwrite %t, which line 6 reads in the next iteration"
+
+
+def test_bufferization_options_change_the_prediction():
+    text = UPDATES_ARGUMENT.replace("%p, %start :", "%p, %x :")
+    assert analyze(text) == ()
+    [finding] = analyze(text, bufferize_options="")
+    assert finding.rule == "read-only-source"
+    assert "bufferize-function-boundaries" in finding.help
+
+
+@pytest.mark.parametrize("options", ["no-such-option", "a}, cse{", "test-analysis-only"])
+def test_bad_bufferization_options_are_an_error(options):
+    with pytest.raises(CopyelimError, match="--bufferize-options"):
+        analyze(SHARED_FILL, bufferize_options=options)
+
+
+def test_help_names_an_upstream_option_that_avoids_the_copy():
+    [finding] = analyze(f"""\
+func.func @f(%x: {T}, %i: index) -> f32 {{
+  %flat = tensor.collapse_shape %x [[0, 1]] : {T} into tensor<16xf32>
+  %v = tensor.extract %flat[%i] : tensor<16xf32>
+  return %v : f32
+}}
+""")
+    assert finding.rule == "tensor-layout"
+    assert "function-boundary-type-conversion=identity-layout-map avoids this copy" in finding.help
+
+
+def test_help_names_what_removes_a_copy_to_an_argument():
+    [finding] = analyze(STORES_RESULT)
+    assert (finding.status, finding.rule) == (Status.NEEDED, "destination-in-use")
+    assert "--distinct-args" in finding.help
+    assert "--bufferize" in finding.help
+    assert [finding.status for finding in analyze(STORES_RESULT, distinct_args=True)] == [Status.REMOVABLE]
+    assert [finding.status for finding in analyze(STORES_RESULT, bufferize=True)] == [Status.GUARDED]
+
+
+def test_an_op_without_a_model_is_unknown_and_hides_no_other_copy():
+    text = SHARED_FILL.replace("  return", f'  "my.print"(%x) : ({T}) -> ()\n  return')
+    assert [(f.op, f.status) for f in analyze(text)] == [("linalg.matmul", "removable"), ("my.print", "unknown")]
+
+
+def test_a_function_that_does_not_bufferize_hides_no_other():
+    broken = f"""\
+func.func @g(%x: {T}, %z: f32, %i: index) -> ({T}, {T}) {{
+  %y = tensor.insert %z into %x[%i, %i] : {T}
+  %c = arith.constant dense<1.0> : {T}
+  %r = bufferization.materialize_in_destination %y in %c : ({T}, {T}) -> {T}
+  return %r, %c : {T}, {T}
+}}
+"""
+    found = analyze(SHARED_FILL + broken)
+    assert [(finding.function, finding.status) for finding in found] == [("f", "removable"), ("g", "unknown")]
+
+
+def test_only_selected_rules_run():
+    assert rewrite(SHARED_FILL, rules=("produce-into-slice",)) == SHARED_FILL
+    assert [finding.status for finding in analyze(SHARED_FILL, rules=("produce-into-slice",))] == [Status.NEEDED]
+
+
+@pytest.mark.parametrize("before", ["", "canonicalize,cse,"])
+def test_an_own_fill_survives_cleanups(before):
+    output = rewrite(SHARED_FILL)
+    assert (copies_after(SHARED_FILL, before), copies_after(output, before)) == (1, 0)
+    assert analyze(output) == ()
+    assert rewrite(output) == output
+
+
+def test_fills_that_cse_would_merge_are_kept_apart_in_a_rewritten_function():
+    twin = f"  %twin = linalg.fill ins(%z : f32) outs(%e : {T}) -> {T}\n  %r = {MATMUL.format('%twin')}\n"
+    text = SHARED_FILL.replace("  return %p,", f"{twin}  return %r,")
+    assert copies_after(rewrite(text), "canonicalize,cse,") == 0
+
+
+def test_to_tensor_is_generic_where_the_text_does_not_show_its_syntax():
+    assert '"bufferization.to_tensor"(%out) <{restrict, writable}>' in rewrite(STORES_RESULT, distinct_args=True)
+
+
+def test_to_tensor_follows_the_syntax_of_llvm_19():
+    text = STORES_RESULT.replace(f"%x: {T}", "%in: memref<4x4xf32>")
+    text = text.replace("  %e =", "  %x = bufferization.to_tensor %in restrict : memref<4x4xf32>\n  %e =")
+    assert "to_tensor %out restrict writable : memref<4x4xf32>\n" in rewrite(text, distinct_args=True)
+
+
+def test_windows_give_the_answer_of_the_whole_function(monkeypatch):
+    text = layers(30)
+    whole = analyze(text)
+    monkeypatch.setattr(units, "LONG", 12)
+    monkeypatch.setattr(units, "WINDOW", 3)
+    assert [(f.line, f.status) for f in analyze(text)] == [(f.line, f.status) for f in whole]
+    output = rewrite(text)
+    assert (len(whole), copies_after(output), rewrite(output)) == (29, 0, output)
+
+
+def test_a_concatenation_of_very_many_operands_is_left_alone():
+    count = split.MOST_INSERTIONS + 1
+    joined = f"tensor<{4 * count}xf32>"
+    text = f"""\
+func.func @f(%z: f32) -> {joined} {{
+  %t = tensor.splat %z : tensor<4xf32>
+  %r = tensor.concat dim(0) {", ".join(["%t"] * count)} : ({", ".join(["tensor<4xf32>"] * count)}) -> {joined}
+  return %r : {joined}
+}}
+"""
+    assert {(finding.status, finding.rule) for finding in analyze(text)} == {(Status.UNKNOWN, "limit")}
+
+
+def test_bufferize_gives_memrefs_and_reports_the_users_lines():
+    [finding] = analyze(SHARED_FILL, bufferize=True)
+    assert (finding.line, finding.column, finding.op, finding.status) == (4, 8, "memref.copy", Status.REMOVABLE)
+    output = rewrite(SHARED_FILL, bufferize=True)
+    assert not re.search(r"tensor<|memref\.copy", output)
+    assert rewrite(output, bufferize=True) == output
+
+
+def test_bufferize_honours_a_keep_comment():
+    text = SHARED_FILL.replace("  %p =", "  // copyelim: keep\n  %p =")
+    assert [finding.rule for finding in analyze(text, bufferize=True)] == ["kept"]
+
+
+def test_bufferize_names_the_line_that_fails():
+    text = STORES_RESULT.replace("  %e =", f"  %t = bufferization.to_tensor %out : memref<4x4xf32> to {T}\n  %e =")
+    with pytest.raises(CopyelimError, match=r"in.mlir:2:\d+: cannot bufferize: .*restrict"):
+        analyze(text.replace("ins(%x", "ins(%t"), bufferize=True)
