@@ -47,6 +47,8 @@ class _Drawing:
                     self._view(value.view)
             for access in (access for access in op.accesses if access.root is not world):
                 user = self._node(access.copy.op if access.copy else op, "op", self.names.op_name(op))
+                if access.copy:
+                    self.picture.nodes[user]["is_copy"] = True
                 if access.reads:
                     self.picture.add_edge(self._view(access.view), user, kind="read")
                 if access.writes:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
 
 import networkx as nx
 
@@ -16,29 +17,40 @@ from copyelim.alias.summary import Summary, summarise
 from copyelim.ir.nodes import Op
 from copyelim.ops import ModelTable, func, gpu
 from copyelim.ops.registry import Model
+from copyelim.options import OpEffects
 
 _MAX_ARGUMENT_PAIRS = 4096
 _SYMBOL = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)')
 
 
+@dataclass(frozen=True)
+class Setting:
+    """What holds for every function of a module."""
+
+    distinct_args: bool
+    models: Mapping[str, Model]
+    """For the user's own ops."""
+    stated_effects: Callable[[Op], OpEffects | None]
+    mixes_tensors: bool
+    """Whether a memref may have been made a tensor, or a tensor a memref."""
+    fruitless: Collection[object]
+    """Preparations that an earlier run made without a copy going."""
+
+
 class Program:
     """The functions of one symbol table. `build` gives fresh graphs for the IR as it is now."""
 
-    def __init__(
-        self,
-        table: Op,
-        distinct_args: bool,
-        extra_models: Mapping[str, Model],
-        mixes_tensors: bool,
-        fruitless: Collection[object] = (),
-    ) -> None:
-        self.mixes_tensors = mixes_tensors
-        """Whether a memref may have been made a tensor, or a tensor a memref."""
-        self.distinct_args = distinct_args
-        self.models = ModelTable(extra_models)
+    def __init__(self, table: Op, setting: Setting) -> None:
+        self.distinct_args = setting.distinct_args
+        self.models = ModelTable(setting.models)
+        self.stated_effects = setting.stated_effects
+        self.mixes_tensors = setting.mixes_tensors
+        self.fruitless = setting.fruitless
         members = [op for block in table.blocks() for op in block]
         self.symbols = {name: op for op in members if (name := func.symbol_name(op))}
         self.functions = [op for op in members if func.is_definition(op)]
+        if func.has_loose_code(table):
+            self.functions.append(table)
         self.builders: dict[Op, Builder] = {}
         """Callees before their callers."""
         self.summaries: dict[Op, Summary] = {}
@@ -46,8 +58,6 @@ class Program:
         """For each function, its callers and their calls."""
         self.kept: set[Op] = set()
         """Copies that the user or a guard protects."""
-        self.fruitless = fruitless
-        """Preparations that an earlier run made without a copy going."""
         self.scaffolding: dict[Op, object] = {}
         """Copies that a preparation has added, and that must go again."""
         self.loose_barriers: dict[Op, None] = {}

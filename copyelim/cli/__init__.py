@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import functools
 import gc
 import os
 from typing import Any
@@ -70,8 +69,9 @@ def main(ctx: click.Context, version: bool, bindings: str | None) -> None:
 
 def _tune_process(ctx: click.Context) -> None:
     """Spare a short run the garbage collections during imports and at exit, which are a fifth of its time."""
-    ctx.call_on_close(functools.partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(200_000)
+    if gc.isenabled():
+        ctx.call_on_close(gc.enable)
+    gc.disable()  # The engine collects between modules.
     atexit.register(gc.freeze)
     # The bindings import numpy, whose idle threads would compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

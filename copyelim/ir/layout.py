@@ -78,7 +78,8 @@ def join(left: MemRef, right: MemRef) -> MemRef:
 
 
 def _is_identity(type_: MemRef) -> bool:
-    return not type_.layout
+    """As for MLIR, which goes by the layout's affine map."""
+    return type_.layout in (None, ((1,), 0))
 
 
 def _product(left: Static, right: Static) -> Static:

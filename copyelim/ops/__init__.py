@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from copyelim.ops import affine, arith, bufferization, cf, func, gpu, iree, linalg, memref, scf, vector, views
 from copyelim.ops.registry import DIALECTS, MODELS, Model
-from copyelim.ops.unknown import unknown
+from copyelim.ops.unknown import as_stated
 
 __all__ = [
     "ModelTable",
@@ -38,7 +38,7 @@ class ModelTable(dict[str, Model]):
         written = name.removeprefix("masked__")  # The reader hides ops that the bindings would reject.
         dialect = written.partition(".")[0]
         model = self.extra.get(written) or DIALECTS.get(
-            dialect if dialect != "linalg" or written == name else "", unknown
+            dialect if dialect != "linalg" or written == name else "", as_stated
         )
         self[name] = MODELS[written] if written in _UNCHANGED_BY_MASKS else model
         return self[name]

@@ -11,7 +11,7 @@ from copyelim.ir.nodes import Op
 from copyelim.ir.syntax import parse_attributes, split_list
 from copyelim.ir.types import is_memref
 from copyelim.ops import gpu, memref
-from copyelim.ops.registry import MODELS, register
+from copyelim.ops.registry import MODELS, nothing, register
 from copyelim.ops.unknown import touch_tensors, unknown
 
 if TYPE_CHECKING:
@@ -26,6 +26,16 @@ def symbol_name(op: Op) -> str | None:
 def is_definition(op: Op) -> bool:
     """Whether the op is a function with a body. Unregistered ones are known by their type attribute."""
     return len(op.regions) == 1 and bool(op.regions[0]) and (op.name == "func.func" or "function_type" in op.attrs)
+
+
+def has_loose_code(module: Op) -> bool:
+    """Whether a module works on memrefs outside any function. Its body has no order, so that is only reported."""
+    return module.name == "builtin.module" and any(
+        is_memref(value.type) for op in module.body if not symbol_name(op) for value in (*op.operands, *op.results)
+    )
+
+
+MODELS["func.func"] = MODELS["builtin.module"] = nothing
 
 
 def is_private(function: Op) -> bool:

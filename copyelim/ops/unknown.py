@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from typing import TYPE_CHECKING
 
 from copyelim.alias.access import Accepts
@@ -15,6 +16,8 @@ from copyelim.options import OpEffects
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
+
+_DATA = re.compile(r"vector<|b?f\d|i(1|8|16|32)$")
 
 
 def unknown(op: Op, builder: Builder) -> None:
@@ -65,6 +68,19 @@ def define_unknown_results(op: Op, builder: Builder) -> None:
     for result in op.results:
         if is_memref(result.type):
             builder.define(result, Origin.UNKNOWN)
+
+
+def as_stated(op: Op, builder: Builder) -> None:
+    """An op of a dialect without models. What its interface states is trusted where it can hide nothing."""
+    effects = None if op.regions or op.successors or "dma" in op.name else builder.program.stated_effects(op)
+    memrefs = {index for index, operand in enumerate(op.operands) if is_memref(operand.type)}
+    # Any other result may be a view, a pointer, or the token of an access that is still under way.
+    gives_data = all(_DATA.match(result.type) for result in op.results)
+    is_apart = not any(value.type.startswith(("memref<", "tensor<")) for value in (*op.operands, *op.results))
+    if effects and {*effects.reads, *effects.writes} == memrefs and (is_apart or (memrefs and gives_data)):
+        _declared(effects, op, builder)
+    else:
+        unknown(op, builder)
 
 
 def declared(effects: OpEffects) -> Model:

@@ -74,6 +74,7 @@ REASONS = {
     "fallback": "A guard's copy, which runs only when arguments overlap.",
     "kept": "A `// copyelim: keep` comment or a `copyelim.keep` attribute protects the copy.",
     "unknown-op": "An op without a model may touch one of the buffers. Declare your own ops' effects in the settings.",
+    "no-function": "The copy stands directly in a module, whose ops have no order of execution.",
     "limit": "The proof was given up because it grew too large.",
     **TENSOR_REASONS,
 }

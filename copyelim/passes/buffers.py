@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from copyelim.alias.graph import Graph
-from copyelim.alias.program import Program
+from copyelim.alias.program import Program, Setting
 from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op
 from copyelim.ops import bufferization, func
@@ -15,6 +15,7 @@ from copyelim.passes import BUFFER_RULES, totals
 from copyelim.passes.driver import Driver
 from copyelim.passes.ledger import Ledger
 from copyelim.results import Finding, Totals
+from copyelim.source.interfaces import StatedEffects
 from copyelim.source.spans import Spans
 
 
@@ -28,10 +29,9 @@ class BufferPass:
         self.journal = journal
         self.ledger = Ledger(spans, journal)
         models = {effects.op: declared(effects) for effects in options.effects}
-        mixed = bufferization.mixes_tensors(spans.text)
-        self.programs = [
-            Program(table, options.distinct_args, models, mixed, fruitless) for table in _symbol_tables(module)
-        ]
+        stated, mixed = StatedEffects(spans.parsed).of, bufferization.mixes_tensors(spans.text)
+        setting = Setting(options.distinct_args, models, stated, mixed, fruitless)
+        self.programs = [Program(table, setting) for table in _symbol_tables(module)]
         self.rebuild()
 
     def rebuild(self) -> None:

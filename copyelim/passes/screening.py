@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from copyelim.alias.buffer import Origin
 from copyelim.alias.liveness import write_between
-from copyelim.ops import gpu
+from copyelim.ops import func, gpu
 from copyelim.passes.guard import is_fallback
 from copyelim.passes.verdict import Attempt, Note, Obstacle, Witness, opaque_op, overlapping_arguments, unseen
 from copyelim.results import Status
@@ -22,6 +22,8 @@ def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
         return _deliberate("fallback", Note("it runs only when a guard finds that arguments overlap")), ()
     if copy.op in attempt.program.kept:
         return _deliberate("kept", Note("it is marked to be kept")), ()
+    if not func.is_definition(attempt.graph.function):
+        return Obstacle(Status.UNKNOWN, "no-function", Note("it stands outside any function"), weight=_FIRST), ()
     transfer = _transfer(attempt)
     if copy.read.op is not copy.op and (obstacle := _snapshot(attempt)):
         return transfer or obstacle, ()
