@@ -12,8 +12,8 @@ from copyelim.verify.toolchain import CannotRun
 _TYPES = {"index": "<i8", "i1": "?", "bf16": "<u2", "complex<f32>": "<c8", "complex<f64>": "<c16"}
 _TYPES |= {f"f{8 * width}": f"<f{width}" for width in (2, 4, 8)}
 _TYPES |= {f"{sign}i{8 * width}": f"<i{width}" for width in (1, 2, 4, 8) for sign in ("", "s", "u")}
-# Promises of disjointness that cannot be tied to one argument without an analysis.
-_PROMISE = re.compile(r'"memref\.distinct_objects"|"bufferization\.\w+".*[{ ]restrict[,}]')
+_RESTRICTED = re.compile(r'"bufferization\.\w+"\((?:%\S+, )?(%[^)]+)\).*[{ ]restrict[,}]')
+_ALLOCATED = re.compile(r'(%\w+) = "memref\.alloca?"')
 _CONSTANT = re.compile(r'"arith\.constant"\(\) <\{value = (\d+) : index')
 
 
@@ -79,7 +79,7 @@ def signature_of(module: Module, name: str, ir: Any) -> Signature:
     function = ir.FunctionType(ir.TypeAttr(properties["function_type"]).value)
     attributes = list(ir.ArrayAttr(properties["arg_attrs"])) if "arg_attrs" in properties else []
     noalias = {index for index, found in enumerate(attributes) if "llvm.noalias" in ir.DictAttr(found)}
-    promised = bool(_PROMISE.search(code))
+    promised = _promises_disjointness(code)
     numbers = {int(n) for n in _CONSTANT.findall(code) + re.findall(r"(?<=[<x])\d+(?=x)", code)}
     return Signature(
         name,
@@ -89,6 +89,11 @@ def signature_of(module: Module, name: str, ir: Any) -> Signature:
         tuple(sorted(n for n in numbers if n <= 1024)),
         has_tensors(code),
     )
+
+
+def _promises_disjointness(code: str) -> bool:
+    """Whether the code makes a promise about some argument. Telling which one would take an alias analysis."""
+    return '"memref.distinct_objects"' in code or bool(set(_RESTRICTED.findall(code)) - set(_ALLOCATED.findall(code)))
 
 
 def _is_mutable_global(symbol: Symbol) -> bool:

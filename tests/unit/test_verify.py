@@ -59,6 +59,10 @@ def dims():
 X = returns("%x", "f32")
 STAGED = ALLOC + copy("%a", "%t") + copy("%t", "%b") + FREE
 READ_LATE = ALLOC + copy("%a", "%t") + fill("%b") + load("%t") + FREE + X
+EXTRACT = f"""
+%tensor = bufferization.to_tensor %m restrict : {M} to tensor<4xf32>
+%x = tensor.extract %tensor[%c0] : tensor<4xf32>
+"""
 TWO = f"(%a: {M}, %b: {M})"
 
 # name: (signature, body before, body after, outcome, part of the detail)
@@ -209,6 +213,20 @@ CASES = {
         "%e = tensor.empty() : tensor<4xf32>\n%r = linalg.negf ins(%a : tensor<4xf32>) outs(%e : tensor<4xf32>)"
         " -> tensor<4xf32>\n" + returns("%r", "tensor<4xf32>"),
         "%r = arith.negf %a : tensor<4xf32>\n" + returns("%r", "tensor<4xf32>"),
+        SAME,
+        "",
+    ),
+    "restrict_on_own_allocation": (
+        TWO + " -> f32",
+        ALLOC + copy("%a", "%t") + fill("%b") + EXTRACT.replace("%m", "%t") + X,
+        fill("%b") + EXTRACT.replace("%m", "%a") + X,
+        DIFFERENT,
+        "%arg1",
+    ),
+    "restrict_on_an_argument": (
+        TWO + " -> f32",
+        EXTRACT.replace("%m", "%a") + fill("%b") + X,
+        fill("%b") + EXTRACT.replace("%m", "%a") + X,
         SAME,
         "",
     ),

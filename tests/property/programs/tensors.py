@@ -172,6 +172,35 @@ def slice_update(f, shape):
     return [updated, compute(f, whole)] if f.chance(0.3) else [updated]
 
 
+def block_load(f, shape):
+    """A private copy of a memref that is read as a tensor. The memref may be written before that read."""
+    type_ = Tensor("", shape).type.replace("tensor", "memref")
+    source, block = f.argument(type_), f.value(f"memref.alloc() : {type_}")
+    f.emit(f"memref.copy {source}, {block} : {type_} to {type_}")
+    loaded = make(f, f"bufferization.to_tensor {block} restrict writable : {type_}", shape, "to")
+    if f.chance(0.4):
+        f.emit(f"linalg.fill ins({f.number()} : f32) outs({f.pick(source, f.argument(type_))} : {type_})")
+    return [compute(f, obtain(f, shape), loaded) if f.chance(0.2) else compute(f, loaded)]
+
+
+def materialize_chain(f, shape):
+    """Through a scratch tensor, and over an earlier materialization that may have been read."""
+    value, type_ = obtain(f, shape), Tensor("", shape).type.replace("tensor", "memref")
+    target, op = f.argument(type_), "bufferization.materialize_in_destination"
+    if f.chance(0.5):
+        scratch = f.value(f"tensor.empty() : {value.type}")
+        value = make(f, f"{op} {value} in {scratch} : ({value.type}, {value.type})", shape)
+    if f.chance(0.7):
+        f.emit(f"{op} {obtain(f, shape)} in writable {target} : ({value.type}, {type_}) -> ()")
+    if f.chance(0.3):
+        f.record(f.value(f"memref.load {target}[{listed([f.index(0)] * len(shape))}] : {type_}"))
+    f.emit(f"{op} {value} in writable {target} : ({value.type}, {type_}) -> ()")
+    return []
+
+
+_SHAPES = (shared_fill, insert_chain, pad, concat, materialize, tiled, slice_update, block_load, materialize_chain)
+
+
 def tensor_program(random):
     from programs.tensor_memory import SHAPES
 
