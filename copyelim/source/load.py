@@ -20,13 +20,22 @@ _WHOLE_LINE = re.compile(r"(?: loc\(.*\)|\(\{|^ *\}, \{|^ *\^.*)$")
 
 def load(module: Any) -> Op:
     """The top op of `module`, with everything in it."""
-    text = module.operation.get_asm(
+    return load_text(generic_text(module))
+
+
+def generic_text(module: Any) -> str:
+    """The form that `load_text` reads."""
+    text: str = module.operation.get_asm(
         print_generic_op_form=True,
         enable_debug_info=True,
         use_local_scope=True,
         assume_verified=True,
         large_elements_limit=64,
     )
+    return text
+
+
+def load_text(text: str) -> Op:
     return _Loader().run(_lines(text))
 
 

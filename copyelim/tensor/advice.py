@@ -14,7 +14,6 @@ from copyelim.source.reader import read
 from copyelim.source.spans import Spans
 from copyelim.tensor.oracle import IDENTITY_LAYOUT, State
 from copyelim.tensor.pipelines import Rejected
-from copyelim.tensor.predict import bufferized
 from copyelim.tensor.work import Module
 
 
@@ -49,8 +48,7 @@ def advice(module: Module, state: State, copiers: Sequence[Op]) -> dict[Op, Advi
 
 def _after_bufferization(module: Module, state: State) -> dict[Op, set[Status]]:
     """What the buffer rules make of each op's copies."""
-    native = bufferized(state.draft, state.pipeline, state.context)
-    text = native.operation.get_asm(enable_debug_info=True, use_local_scope=True, assume_verified=True)
+    text = state.bufferizer.bufferize(state.draft, state.pipeline)
     parsed = read(text, "the bufferized module", module.options)
     verdicts: dict[Op, set[Status]] = {}
     for finding in BufferPass(load(parsed.module), Spans(parsed), Journal(), module.options).run():

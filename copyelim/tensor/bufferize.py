@@ -13,7 +13,7 @@ from copyelim.source.load import load
 from copyelim.source.reader import Parsed, read
 from copyelim.source.spans import Spans
 from copyelim.tensor import ops
-from copyelim.tensor.pipelines import Context, Rejected, run, users_pipeline
+from copyelim.tensor.pipelines import Rejected, require_bufferizable, run, users_pipeline
 
 
 class BufferizedSpans(Spans):
@@ -38,13 +38,14 @@ class BufferizedSpans(Spans):
 def bufferize(module: Op, spans: Spans, options: Options) -> tuple[Op, Spans]:
     """The bufferized module and its text."""
     parsed = spans.parsed
-    pipeline = users_pipeline(options.bufferize_options, Context(parsed.bindings, parsed.module.context))
+    pipeline = users_pipeline(options.bufferize_options, parsed.bindings, parsed.module.context)
     kept = {spans.head(op)[1] for op in module.walk() if op.operands and spans.is_marked_to_keep(op)}
     clone = parsed.module.operation.clone().operation
     for table, native in list(_modules(module, clone)):
         code = [op for member in table.body if not _holds_modules(member) for op in member.walk()]
         if any(map(ops.has_tensors, code)):
             try:
+                require_bufferizable(code, parsed.bindings, lambda op: op.location)
                 run(pipeline.adding("allow-unknown-ops").text(any(map(ops.is_dispatch, code))), native, parsed.bindings)
             except Rejected as rejected:
                 line, column = spans.line_and_column(spans.offset(rejected.location.removeprefix("loc(")))

@@ -66,7 +66,7 @@ class Causes:
     @functools.cached_property
     def _out_of_place(self) -> dict[Op, list[int]]:
         try:
-            return out_of_place(self.state.draft, self.state.pipeline, self.state.context)
+            return out_of_place(self.state.draft, self.state.pipeline, self.state.bufferizer)
         except Rejected:
             return {}
 

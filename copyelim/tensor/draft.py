@@ -27,6 +27,9 @@ class Draft:
         found = _NUMBER.search(location)
         return self.ops[int(found[1])] if found else None
 
+    def location_of(self, op: Op) -> str:
+        return f"op:{self.ops.index(op)}:0"
+
     def argument_at(self, location: str) -> Value | None:
         """The function argument with this location."""
         found = _NUMBER.search(location)

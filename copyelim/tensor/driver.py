@@ -7,6 +7,7 @@ finds nothing in the very IR that is written out, so a second run finds nothing 
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
 from collections.abc import Iterable
 
@@ -17,10 +18,11 @@ from copyelim.passes import TENSOR_RULES
 from copyelim.results import Finding
 from copyelim.source.spans import Spans
 from copyelim.tensor import ops
+from copyelim.tensor.bufferizer import Bufferizer
 from copyelim.tensor.draft import draft
 from copyelim.tensor.findings import Credit, Ledger
 from copyelim.tensor.oracle import State, culprits, first_state, nearest
-from copyelim.tensor.pipelines import Context, Rejected, users_pipeline
+from copyelim.tensor.pipelines import Rejected, users_pipeline
 from copyelim.tensor.source import Site, Source
 from copyelim.tensor.units import Unit, units
 from copyelim.tensor.work import Attempt, Module, Work
@@ -35,8 +37,9 @@ class TensorPass:
 
     def __init__(self, module: Op, spans: Spans, journal: Journal, options: Options) -> None:
         self.top = module
-        self.context = Context(spans.parsed.bindings, spans.parsed.module.context)
-        self.pipeline = users_pipeline(options.bufferize_options, self.context)
+        bindings, context = spans.parsed.bindings, spans.parsed.module.context
+        self.bufferizer = Bufferizer(bindings, context)
+        self.pipeline = users_pipeline(options.bufferize_options, bindings, context)
         self.rules = [name for name in TENSOR_RULES if options.rules is None or name in options.rules]
         self.module = Module(Source(spans), journal, options)
         self.ledger = Ledger(self.module)
@@ -45,10 +48,11 @@ class TensorPass:
     def run(self) -> bool:
         """Whether anything changed."""
         self.module.memories.clear()
-        changed = again = self._sweep(units(self.top))
-        self._is_first_run = False
-        while again:  # Edits move the cuts of a long function, and a copy may have sat on one.
-            again = self._sweep(unit for unit in units(self.top) if unit.is_entangled)
+        with contextlib.closing(self.bufferizer):
+            changed = again = self._sweep(units(self.top))
+            self._is_first_run = False
+            while again:  # Edits move the cuts of a long function, and a copy may have sat on one.
+                again = self._sweep(unit for unit in units(self.top) if unit.is_entangled)
         return changed
 
     def findings(self) -> list[Finding]:
@@ -62,7 +66,7 @@ class TensorPass:
         return any(changes)
 
     def _improve(self, unit: Unit) -> bool:
-        state = first = first_state(draft(unit, self.module.source.updates_outs), self.pipeline, self.context)
+        state = first = first_state(draft(unit, self.module.source.updates_outs), self.pipeline, self.bufferizer)
         try:
             state.prediction  # noqa: B018
         except Rejected as rejected:
@@ -129,7 +133,7 @@ class TensorPass:
         return None
 
     def _state_of(self, unit: Unit, earlier: State) -> State:
-        return State(draft(unit, self.module.source.updates_outs), earlier.pipeline, self.context)
+        return State(draft(unit, self.module.source.updates_outs), earlier.pipeline, self.bufferizer)
 
     def _attempt_all(self, work: Work, state: State) -> None:
         sites = [op for op in state.draft.ops if work.copies(op) or op.name == ops.MATERIALIZE or ops.is_store(op)]

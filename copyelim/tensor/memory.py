@@ -17,7 +17,6 @@ from copyelim.tensor import ops
 from copyelim.tensor.draft import argument_attributes
 from copyelim.tensor.slices import meaning, slice_of
 
-SUBSPAN = "hal.interface.binding.subspan"
 VIEWS = frozenset(
     f"memref.{name}"
     for name in (
@@ -31,7 +30,7 @@ _FRESH = frozenset((ops.EMPTY, ops.ALLOCATE, ops.PAD, ops.CONCAT)) | {
     "tensor.from_elements",
     "tensor.splat",
 }
-_INERT = VIEWS | ALLOCATIONS | ops.LOADS | {SUBSPAN, "memref.dim", "memref.get_global", "util.assume.int"}
+_INERT = VIEWS | ALLOCATIONS | ops.LOADS | {ops.SUBSPAN, "memref.dim", "memref.get_global", "util.assume.int"}
 _OPERANDS_ONLY = frozenset(("arith", "math", "index", "complex", "ub", "tensor", "linalg", "iree_linalg_ext")) | {
     "affine",
     "scf",
@@ -232,7 +231,7 @@ class Memory:
 def _kind(root: Value) -> str:
     if not root.op:
         return "argument" if is_parameter(root) else "unknown"
-    kinds = {"memref.get_global": "global", SUBSPAN: "binding", "arith.constant": "constant"}
+    kinds = {"memref.get_global": "global", ops.SUBSPAN: "binding", "arith.constant": "constant"}
     return "local" if is_local(root) else kinds.get(root.op.name, "unknown")
 
 

@@ -10,7 +10,7 @@ from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.work import Work
 
 _MOST_OPS = 48
-_HARMLESS = memory.VIEWS | ops.VIEWS | {ops.EMPTY, ops.ALLOCATE, ops.FILL, memory.SUBSPAN}
+_HARMLESS = memory.VIEWS | ops.VIEWS | {ops.EMPTY, ops.ALLOCATE, ops.FILL, ops.SUBSPAN}
 _SCALAR = re.compile(r"(arith|index|affine)\.(?!.*(div|rem|load|store|for|if|parallel))|(tensor|memref)\.dim$")
 
 

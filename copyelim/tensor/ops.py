@@ -24,6 +24,7 @@ PAD = "tensor.pad"
 CONCAT = "tensor.concat"
 MATERIALIZE = "bufferization.materialize_in_destination"
 TO_TENSOR = "bufferization.to_tensor"
+SUBSPAN = "hal.interface.binding.subspan"
 STORE_TO_BUFFER = "iree_codegen.store_to_buffer"
 DISPATCH_STORES = ("flow.dispatch.tensor.store", "iree_tensor_ext.dispatch.tensor.store")
 DISPATCH_LOADS = ("flow.dispatch.tensor.load", "iree_tensor_ext.dispatch.tensor.load")

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.tensor import ops
+from copyelim.tensor.bufferizer import Bufferizer
 from copyelim.tensor.draft import Draft
-from copyelim.tensor.pipelines import Context, Pipeline, Rejected
+from copyelim.tensor.pipelines import Pipeline, Rejected
 from copyelim.tensor.predict import Prediction, predict
 from copyelim.tensor.work import Attempt, Work
 
@@ -21,16 +22,16 @@ LOOP_ALLOCATIONS = "allow-return-allocs-from-loops"
 class State:
     """A unit at one moment, and what each pipeline makes of it."""
 
-    def __init__(self, draft: Draft, pipeline: Pipeline, context: Context) -> None:
+    def __init__(self, draft: Draft, pipeline: Pipeline, bufferizer: Bufferizer) -> None:
         self.draft = draft
         self.pipeline = pipeline
-        self.context = context
+        self.bufferizer = bufferizer
         self._outcomes: dict[Pipeline, Prediction | Rejected] = {}
 
     def under(self, pipeline: Pipeline) -> Prediction | Rejected:
         if pipeline not in self._outcomes:
             try:
-                self._outcomes[pipeline] = predict(self.draft, pipeline, self.context)
+                self._outcomes[pipeline] = predict(self.draft, pipeline, self.bufferizer)
             except Rejected as rejected:
                 self._outcomes[pipeline] = rejected
         return self._outcomes[pipeline]
@@ -53,12 +54,12 @@ class State:
         return self.pipeline.after("eliminate-empty-tensors")
 
 
-def first_state(draft: Draft, pipeline: Pipeline, context: Context) -> State:
+def first_state(draft: Draft, pipeline: Pipeline, bufferizer: Bufferizer) -> State:
     """A loop that yields a new buffer is an error by default. With the option that allows it, it is a copy."""
-    state = State(draft, pipeline.adding("allow-unknown-ops"), context)
+    state = State(draft, pipeline.adding("allow-unknown-ops"), bufferizer)
     outcome = state.under(state.pipeline)
     if isinstance(outcome, Rejected) and "is not equivalent to" in outcome.message:
-        return State(draft, state.pipeline.adding(LOOP_ALLOCATIONS), context)
+        return State(draft, state.pipeline.adding(LOOP_ALLOCATIONS), bufferizer)
     return state
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from copyelim.errors import CopyelimError
+from copyelim.ir.nodes import Op
 from copyelim.source.bindings import Bindings
+from copyelim.tensor import ops
 
 # Copies of a buffer to itself are recognised only after CSE, and go in the second canonicalization.
 _CLEANUP = "canonicalize,cse,canonicalize"
@@ -21,14 +24,6 @@ class Rejected(Exception):
     def __init__(self, message: str, location: str = "") -> None:
         self.message = message
         self.location = location
-
-
-@dataclass(frozen=True)
-class Context:
-    """The bindings, and one context of theirs: loading dialects into a new one costs more than most passes."""
-
-    bindings: Bindings
-    native: Any
 
 
 @dataclass(frozen=True)
@@ -62,17 +57,29 @@ class Pipeline:
         return f"func.func({self.before}{_IREE_PREPARATION}iree-codegen-iree-comprehensive-bufferize{options}{cleanup})"
 
 
-def users_pipeline(options: str, context: Context) -> Pipeline:
+def users_pipeline(options: str, bindings: Bindings, context: Any) -> Pipeline:
     """The pipeline for `--bufferize-options`, which must be options that the bindings know."""
     pipeline = Pipeline(tuple(options.split()))
     for option in pipeline.options:
         if not _OPTION.fullmatch(option) or option.startswith(("test-analysis-only", "print-conflicts")):
             raise CopyelimError(f"--bufferize-options: {option!r} is not an option to bufferize with")
     try:
-        _parse(f"builtin.module({pipeline.text(False)})", context.bindings, context.native)
+        _parse(f"builtin.module({pipeline.text(False)})", bindings, context)
     except Rejected as error:
         raise CopyelimError(f"--bufferize-options: {error.message}") from None
     return pipeline
+
+
+def require_bufferizable(code: Iterable[Op], bindings: Bindings, location: Callable[[Op], str]) -> None:
+    """Refuse the dispatches that the passes are not meant for."""
+    for op in code:
+        is_load = op.name in ops.DISPATCH_LOADS
+        if is_load or op.name in ops.DISPATCH_STORES:
+            binding = op.operands[0 if is_load else 1].op
+            if not bindings.has_dialect("hal"):
+                raise Rejected("a dispatch needs IREE's passes: pass --bindings iree", location(op))
+            if not binding or binding.name != ops.SUBSPAN:
+                raise Rejected("IREE bufferizes a dispatch only once its bindings are subspans", location(op))
 
 
 def run(passes: str, operation: Any, bindings: Bindings) -> None:

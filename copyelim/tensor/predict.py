@@ -7,15 +7,15 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref, usual_bytes
-from copyelim.source.load import load
+from copyelim.source.load import load_text
 from copyelim.tensor import ops
+from copyelim.tensor.bufferizer import Bufferizer
 from copyelim.tensor.draft import Draft
 from copyelim.tensor.memory import base
-from copyelim.tensor.pipelines import Context, Pipeline, Rejected, rejection, run
+from copyelim.tensor.pipelines import Pipeline
 
 _TYPICAL_SIZE = 64
 _TYPICAL_TRIPS = 8
@@ -54,10 +54,10 @@ class Prediction:
         return sum(copy.cost for copies in self.copies.values() for copy in copies)
 
 
-def predict(draft: Draft, pipeline: Pipeline, context: Context) -> Prediction:
+def predict(draft: Draft, pipeline: Pipeline, bufferizer: Bufferizer) -> Prediction:
     """Raises `Rejected` if the draft does not bufferize."""
     found = Prediction()
-    for op in load(bufferized(draft, pipeline, context)).walk():
+    for op in load_text(bufferizer.bufferize(draft, pipeline)).walk():
         if not op.operands:
             continue
         if ops.is_copy(op) and op.operands[0] is op.operands[1]:
@@ -73,27 +73,14 @@ def predict(draft: Draft, pipeline: Pipeline, context: Context) -> Prediction:
     return found
 
 
-def out_of_place(draft: Draft, pipeline: Pipeline, context: Context) -> dict[Op, list[int]]:
+def out_of_place(draft: Draft, pipeline: Pipeline, bufferizer: Bufferizer) -> dict[Op, list[int]]:
     """The operands that One-Shot Bufferize's analysis gives a new buffer."""
     found = {}
-    for op in load(bufferized(draft, pipeline.adding("test-analysis-only"), context)).walk():
+    for op in load_text(bufferizer.bufferize(draft, pipeline.adding("test-analysis-only"))).walk():
         if '"false"' in op.raw and (site := draft.op_at(op.location)) and op.name == site.name:
             verdicts = re.findall(r"\w+", op.attrs.get("__inplace_operands_attr__", ""))
             found[site] = [index for index, verdict in enumerate(verdicts) if verdict == "false"]
     return found
-
-
-def bufferized(draft: Draft, pipeline: Pipeline, context: Context) -> Any:
-    """A module of the bindings."""
-    bindings = context.bindings
-    try:
-        module = bindings.ir.Module.parse(draft.text, context.native)
-    except bindings.ir.MLIRError as error:
-        raise rejection(error) from None
-    if draft.is_dispatch and not bindings.has_dialect("hal"):
-        raise Rejected("a dispatch needs IREE's passes; install iree-base-compiler and pass --bindings iree")
-    run(pipeline.text(draft.is_dispatch), module.operation, bindings)
-    return module
 
 
 def _is_left(op: Op) -> bool:

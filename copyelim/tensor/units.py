@@ -154,4 +154,4 @@ def is_replayed(op: Op) -> bool:
     """Whether a later window repeats this op. It takes the result of any other as an argument."""
     if op.name == ops.FILL:
         return ops.is_blank(op.operands[1])
-    return op.name in ops.LOADS or op.name in ("arith.constant", ops.EMPTY, "hal.interface.binding.subspan")
+    return op.name in ops.LOADS or op.name in ("arith.constant", ops.EMPTY, ops.SUBSPAN)

@@ -1,6 +1,8 @@
 """What `analyze` says about tensor IR, and that `rewrite` keeps to it."""
 
+import os
 import re
+import signal
 
 import pytest
 
@@ -9,7 +11,7 @@ from copyelim.errors import CopyelimError
 from copyelim.options import Options
 from copyelim.results import Amount, Status
 from copyelim.source.bindings import load_bindings
-from copyelim.tensor import split, units
+from copyelim.tensor import bufferizer, split, units
 
 T = "tensor<4x4xf32>"
 MATMUL = f"linalg.matmul ins(%x, %x : {T}, {T}) outs({{}} : {T}) -> {T}"
@@ -213,3 +215,28 @@ def test_bufferize_names_the_line_that_fails():
     text = STORES_RESULT.replace("  %e =", f"  %t = bufferization.to_tensor %out : memref<4x4xf32> to {T}\n  %e =")
     with pytest.raises(CopyelimError, match=r"in.mlir:2:\d+: cannot bufferize: .*restrict"):
         analyze(text.replace("ins(%x", "ins(%t"), bufferize=True)
+
+
+def test_a_crash_of_the_passes_is_an_unknown_finding(monkeypatch):
+    real = bufferizer.run
+
+    def run(passes, operation, bindings):
+        if "@crashes" in str(operation):
+            os.kill(os.getpid(), signal.SIGKILL)
+        real(passes, operation, bindings)
+
+    monkeypatch.setattr(bufferizer, "run", run)
+    first, second = analyze(SHARED_FILL.replace("@f", "@crashes") + SHARED_FILL)
+    assert (first.status, second.status) == (Status.UNKNOWN, Status.REMOVABLE)
+    assert "crash" in first.message
+
+
+def test_a_dispatch_without_subspans_is_unknown():
+    binding = f"!flow.dispatch.tensor<writeonly:{T}>"
+    [finding] = analyze(f"""\
+func.func @f(%x: {T}, %out: {binding}) {{
+  flow.dispatch.tensor.store %x, %out, offsets = [0, 0], sizes = [4, 4], strides = [1, 1] : {T} -> {binding}
+  return
+}}
+""")
+    assert (finding.status, finding.line) == (Status.UNKNOWN, 2)
