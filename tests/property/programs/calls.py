@@ -100,6 +100,22 @@ def call_returning(f, source):
     return f.own(replace(renamed(result, name), shape=source.shape))
 
 
+def call_cloning(f, source):
+    """What ownership-based deallocation makes of a callee that returns its argument or a new buffer."""
+    callee, [parameter] = _callee(f, source)
+    flag, result = callee.argument("i1"), renamed(parameter, callee.fresh())
+    with callee.region(f"{result} = scf.if {flag} -> ({result.type}) {{", footer=None):
+        made = views.allocate(callee, parameter.shape, heap=True)
+        accesses.elementwise(callee, [parameter], made)
+        callee.scopes[-1].owned.remove(made)
+        callee.terminate(f"scf.yield {made.typed}")
+    with callee.region("} else {"):
+        clone = callee.value(f"bufferization.clone {parameter.typed} to {result.type}")
+        callee.terminate(f"scf.yield {clone} : {result.type}")
+    call = f"func.call {_define(f, callee, [result])}({source}, {f.condition()})"
+    return f.own(renamed(source, f.value(f"{call} : ({source.type}, i1) -> {source.type}")))
+
+
 def call_recursive(f, target):
     """Each level takes a snapshot around the next; the bottom one may write."""
     if not is_static(target.shape):

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from programs import views
-from programs.accesses import compute, copy, elementwise, fill, produce, read, renamed, snapshot, update
+from programs.accesses import almost_copy, compute, copy, elementwise, fill, produce, read, renamed, snapshot, update
 from programs.function import Scope, listed
 from programs.idioms import consume, disturb, release
 from programs.views import allocate, either, obtain
@@ -186,7 +186,7 @@ def double_buffer(f, shape, body):
         fill(f, outer)
     with loop(f, [state] if f.chance(0.4) else []) as (inner, results, yielded):
         current, following = inner[0] if inner else state, outer or allocate(f, shape)
-        compute(f, current, following)
+        f.pick(compute, almost_copy)(f, current, following)
         disturb(f, current, following)
         copy(f, following, current)
         disturb(f, state, following)

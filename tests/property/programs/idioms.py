@@ -279,6 +279,16 @@ def staged_call(f, shape):
             copy(f, result, target)
 
 
+def cloned_result(f, shape):
+    source = allocate(f, shape)
+    produce(f, source)
+    result = calls.call_returning(f, source) if f.managed_by_pass else calls.call_cloning(f, source)
+    disturb(f, source, result)
+    read(f, result)
+    f.free(result)
+    release(f, source)
+
+
 def escape(f, shape):
     """A snapshot while one side is reachable through memory, or has its address compared."""
     source = obtain(f, shape, write=True)
@@ -312,5 +322,6 @@ IDIOMS = (
     repeated_copy,
     swap,
     staged_call,
+    cloned_result,
     escape,
 )

@@ -198,13 +198,11 @@ def materialize_chain(f, shape):
     return []
 
 
-_SHAPES = (shared_fill, insert_chain, pad, concat, materialize, tiled, slice_update, block_load, materialize_chain)
-
-
 def tensor_program(random):
     from programs.tensor_memory import SHAPES
 
     shapes = shared_fill, insert_chain, pad, concat, materialize, materialize, tiled, slice_update, *SHAPES
+    shapes += block_load, materialize_chain
     f = Function(random)
     shape, results = f.pick((4,), (6,), (4, 4), (4, 2), (2, 4)), []
     for _ in range(f.pick(1, 2, 2, 3)):
