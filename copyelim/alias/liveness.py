@@ -56,7 +56,7 @@ def reader_after(proof: Proof, region: Region, block: Block, start: Position) ->
             return Reader(block.terminator) if _outlives(graph, root, block) else None
         parent = block.parent
         if control(parent).repeats:
-            for access in graph.touching(region, parent.pos, parent.end):
+            for access in graph.touching(region, parent.before, parent.end):
                 if access.reads and _sees(proof, access, region, parent.block, parent.pos, parent):
                     return Reader(access.op, access)
         block, start = parent.block, parent.end
@@ -128,8 +128,8 @@ def writers_before(proof: Proof, region: Region, op: Op) -> Iterator[Writer]:
             return
         op = block.parent
         if control(op).repeats:
-            for access in itertools.chain(op.accesses, graph.touching(region, op.pos, op.end, writes=True)):
-                if access.writes and proof.clash(access.region, region, op.block, op, ordered=True):
+            for access in graph.touching(region, op.before, op.end, writes=True):
+                if proof.clash(access.region, region, op.block, op, ordered=True):
                     yield Writer(access, op.block, op)
 
 

@@ -108,14 +108,20 @@ class Op:
 
     def walk(self) -> Iterator[Op]:
         """This op and all inside it, in the order of the text."""
-        pending = [self]
+        yield self
+        pending = self._first_ops()
         while pending:
-            op = pending.pop()
-            yield op
-            if op is not self and op.next:
-                pending.append(op.next)
-            if op.regions:
-                pending.extend(reversed([block.first for block in op.blocks() if block.first]))
+            op: Op | None = pending.pop()
+            while op:
+                yield op
+                if op.regions:
+                    pending += [op.next, *op._first_ops()] if op.next else op._first_ops()
+                    break
+                op = op.next
+
+    def _first_ops(self) -> list[Op]:
+        """Of each block, the last block first."""
+        return [block.first for region in reversed(self.regions) for block in reversed(region) if block.first]
 
     @property
     def before(self) -> Position:

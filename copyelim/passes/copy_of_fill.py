@@ -83,7 +83,8 @@ def _fills(proof: Proof, source: Access) -> list[Access]:
 def _is_alike(write: Access, first: Access, source: Access) -> bool:
     if write.root is not source.root or memref(write.view.value.type).element != memref(source.view.value.type).element:
         return False
-    return _literal(write) == _literal(first)
+    is_in_phase = write.region.width == 1 or write.region.base == source.region.base
+    return is_in_phase and _literal(write) == _literal(first)
 
 
 def _literal(write: Access) -> object:

@@ -158,7 +158,8 @@ def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply
         v for v in (*loop.operands, *body.terminator.operands) if v.view and v.view.root in (first, new, old)
     ]:
         return None
-    if any(access.op.pos > loop.pos and not access.frees for access in first.accesses.items) or _frees([new]):
+    uses = (access.op for access in first.accesses.items if not access.frees)
+    if not all(loop.block.start < op.pos < loop.pos for op in uses) or _frees([new]):
         return None
     inside, afterwards = _frees([old]), _frees([first])
     flag = _ownership_flag(loop, inside)

@@ -43,6 +43,8 @@ def find(attempt: Attempt) -> Answer:
         return None
     if not all(_is_private(graph, end) for end in (copy.read, copy.write)) or copy.read.op is not copy.op:
         return None
+    if not all(loop.block.encloses(access.op.block) for access in state.accesses.items):
+        return None
     states = [access for access in state.accesses.items if access.op.pos > loop.pos and access.copy is not copy]
     spares = [access for access in spare.accesses.items if not access.frees and access.copy is not copy]
     if not all(loop.encloses(access.op) for access in spares) or any(a.frees for a in states if loop.encloses(a.op)):

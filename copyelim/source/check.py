@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from copyelim.errors import CopyelimError
 from copyelim.ir.edit import Journal, Template
 from copyelim.ir.nodes import Op, Value
@@ -17,17 +19,18 @@ def check(patched: str, expected: Op, journal: Journal, name: str, options: Opti
     except CopyelimError as error:
         raise _failure(name, str(error)) from None
     twins: dict[Value, Value] = {}
-    pairs = []
+    forward = []
     # Each op's shape includes whether it is the last of its block, so neither walk can end early unnoticed.
     for ours, theirs in zip(expected.walk(), found.walk(), strict=False):
         source = journal.sources.get(ours)
-        if isinstance(source, Template) and source.implies_body:
+        if source and isinstance(source, Template) and source.implies_body:
             theirs.regions = ()
         if not _same_shape(ours, theirs, source is not None, twins):
             raise _failure(name, f"it differs from what was meant at a `{ours.name}`")
-        pairs.append((ours, theirs))
-    for ours, theirs in pairs:
-        if [twins.get(value) for value in ours.operands] != theirs.operands:
+        if list(map(twins.get, ours.operands)) != theirs.operands:  # Or it uses a value from further down.
+            forward.append((ours, theirs))
+    for ours, theirs in forward:
+        if list(map(twins.get, ours.operands)) != theirs.operands:
             raise _failure(name, f"a `{ours.name}` has other operands than were meant")
 
 
@@ -38,19 +41,21 @@ def _same_shape(ours: Op, theirs: Op, edited: bool, twins: dict[Value, Value]) -
     # An edited op states only the attributes that matter; the parser adds defaults.
     if ours.raw != theirs.raw and not (edited and ours.attrs.items() <= theirs.attrs.items()):
         return False
-    our_values, their_values = ours.results, theirs.results
     if ours.regions or theirs.regions:
-        if [len(region) for region in ours.regions] != [len(region) for region in theirs.regions]:
+        if list(map(len, ours.regions)) != list(map(len, theirs.regions)):
             return False
-        our_values = [*our_values, *(value for block in ours.blocks() for value in block.args)]
-        their_values = [*their_values, *(value for block in theirs.blocks() for value in block.args)]
-    if len(our_values) != len(their_values):
-        return False
-    for our, their in zip(our_values, their_values, strict=True):
+        for our, their in zip(ours.blocks(), theirs.blocks(), strict=True):
+            if not _pair_up(our.args, their.args, twins):
+                return False
+    return not (ours.results or theirs.results) or _pair_up(ours.results, theirs.results, twins)
+
+
+def _pair_up(ours: Sequence[Value], theirs: Sequence[Value], twins: dict[Value, Value]) -> bool:
+    for our, their in zip(ours, theirs, strict=False):
         if our.type != their.type:
             return False
         twins[our] = their
-    return True
+    return len(ours) == len(theirs)
 
 
 def _failure(name: str, cause: str) -> CopyelimError:

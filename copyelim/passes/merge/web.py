@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from copyelim.alias.access import Access
 from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.liveness import Reader, by_statement, is_rewritten, reader_after, writers_before
-from copyelim.alias.overlap import Cover, Proof
+from copyelim.alias.overlap import Cover, Proof, may_flow
 from copyelim.alias.region import Region
 from copyelim.ir.nodes import Block, Op, Position
 
@@ -38,7 +38,7 @@ def later_uses(proof: Proof, region: Region, op: Op) -> Iterator[Access | Reader
     for statement, group in by_statement(graph.touching(region, op.end, block.stop), block):
         accesses = [access for access in group if not access.frees and proof.clash(region, access.region, block)]
         if any(access.reads and not _is_own(proof, access, root, block, since) for access in accesses):
-            fresh = _fresh_writes(statement, accesses)
+            fresh = _fresh_writes(proof, statement, accesses)
             yield from pending
             yield from (access for access in accesses if access not in fresh)
             pending, accesses = [], fresh
@@ -57,7 +57,7 @@ def earlier_uses(proof: Proof, region: Region, op: Op) -> Iterator[Access | Op]:
     cover = Cover(proof, region, block)
     for statement, group in by_statement(proof.graph.touching(region, block.start, op.before, backwards=True), block):
         accesses = [access for access in group if not access.frees and proof.clash(region, access.region, block)]
-        fresh = _fresh_writes(statement, accesses)
+        fresh = _fresh_writes(proof, statement, accesses)
         if fresh and any(map(Cover(proof, region, block).add, fresh)):
             yield from fresh
             return
@@ -78,7 +78,10 @@ def _is_own(proof: Proof, read: Access, root: Buffer, block: Block, since: Posit
     return read.root is root and is_rewritten(proof, read, block, since)
 
 
-def _fresh_writes(statement: Op, accesses: list[Access]) -> list[Access]:
-    """The writes of a single op that reads through none of them. They can go to another buffer than its reads."""
+def _fresh_writes(proof: Proof, statement: Op, accesses: list[Access]) -> list[Access]:
+    """The writes of a single op that never reads them back. They can go to another buffer than its reads."""
     writes = [access for access in accesses if access.writes]
-    return writes if all(access.op is statement and not access.reads for access in writes) else []
+    if not all(access.op is statement and not access.reads for access in writes):
+        return []
+    pairs = ((write, read) for write in writes for read in accesses if read.reads)
+    return [] if any(may_flow(proof, w, w.region, r, r.region, statement.block) for w, r in pairs) else writes
