@@ -83,7 +83,7 @@ class Images:
         region = child.region if not op else step and _reshaped(child.region, step, parent.region)
         if not region:
             return False
-        self._top = self.all[parent] = Image(parent, region, child, step)
+        self._top = self.all.setdefault(parent, Image(parent, region, child, step))
         self._equal.append(self._top)
         return True
 
