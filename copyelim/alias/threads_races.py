@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,9 +44,6 @@ class Intervals:
         self.level = level
         self._reached: dict[tuple[Op, bool], dict[Block, Op]] = {}
 
-    def _is_open(self, block: Block, start: Position | float, stop: Position | float) -> bool:
-        return not self.kernel.stops_between(block, start, stop, self.level)
-
     def _reach(self, start: Op, forwards: bool) -> dict[Block, Op]:
         """From the inside out, the statements around an op whose end, or beginning, no barrier separates from it."""
         if (start, forwards) not in self._reached:
@@ -59,7 +55,12 @@ class Intervals:
         return self._reached[start, forwards]
 
     def _reaches_edge(self, op: Op, forwards: bool) -> bool:
-        return self._is_open(op.block, op.end, math.inf) if forwards else self._is_open(op.block, -math.inf, op.pos)
+        return not self._stop(op, forwards)
+
+    def _stop(self, op: Op, forwards: bool) -> Op | None:
+        if forwards:
+            return self.kernel.stop_after(op.block, op.end, self.level)
+        return self.kernel.stop_before(op.block, op.pos, self.level)
 
     def path(self, first: Op, second: Op) -> Block | None:
         """The outermost block that a path from `first` to `second` goes through, or None if there is no path."""
@@ -73,7 +74,7 @@ class Intervals:
                 return kernel.op.block
             if start is stop and self._leads_around(start, first, second):
                 return block
-            if start.pos < stop.pos and self._is_open(block, start.end, stop.pos):
+            if start.pos < stop.pos and not kernel.waits_between(start, stop, self.level):
                 return block
         return None
 
@@ -94,10 +95,9 @@ class Intervals:
         outer = min(ends, key=lambda statement: statement.block.start)
         block = outer.block
         if block is self.kernel.body and not self.kernel.is_entry:
-            return block.start, self.kernel.op.end
-        before = self.kernel.stops_between(block, -math.inf, outer.pos, self.level)
-        after = self.kernel.stops_between(block, outer.end, math.inf, self.level)
-        return before[-1].before if before else block.start, after[0].end if after else block.stop
+            return block.start, block.stop
+        before, after = self._stop(outer, False), self._stop(outer, True)
+        return before.before if before else block.start, after.end if after else block.stop
 
 
 class Races:

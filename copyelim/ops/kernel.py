@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import functools
 import math
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -31,6 +32,7 @@ _SPACES = {
     **dict.fromkeys(["#gpu.address_space<private>", "5", "5 : i32", "#spirv.storage_class<Function>"], Level.THREAD),
 }
 _MAPPING = re.compile(r"(gpu\.block|workgroup_mapping|split_reduction_mapping)|gpu\.(?:thread|warp|lane)")
+_position = operator.attrgetter("pos")
 UNIFORM: set[str] = set()
 """Ops, beside the movable ones, that give the same results to all who give them the same operands."""
 
@@ -226,13 +228,24 @@ class Kernel:
             if is_barrier(op) and all(map(self.runs_at_once, self.loops_around(op.block, Level.THREAD)))
         ]
 
+    @functools.cached_property
+    def loops_with_barriers(self) -> set[Op]:
+        return {loop for loop in self._mapped_loops if any(map(is_barrier, loop.walk()))}
+
     def barriers_within(self, start: Position, stop: Position) -> list[Op]:
-        low = bisect.bisect_left(self.barriers, start, key=lambda op: op.pos)
-        return self.barriers[low : bisect.bisect_right(self.barriers, stop, low, key=lambda op: op.pos)]
+        low = bisect.bisect_left(self.barriers, start, key=_position)
+        return self.barriers[low : bisect.bisect_right(self.barriers, stop, low, key=_position)]
 
     def forget(self, barrier: Op) -> None:
-        self.barriers.remove(barrier)
-        self._stops.clear()
+        """The barrier is about to be erased."""
+        del self.barriers[bisect.bisect_left(self.barriers, barrier.pos, key=_position)]
+        for stops in self._stops.values():
+            for op in self._surely_running(barrier):
+                own = stops.get(op.block, [])
+                at = bisect.bisect_left(own, op.pos, key=_position)
+                if own[at : at + 1] != [op] or (op.regions and stops.get(op.body)):
+                    break
+                del own[at]
 
     def stops(self, block: Block, level: Level) -> list[Op]:
         """In order, the statements of `block` that surely pass a barrier for memory of this level."""
@@ -250,11 +263,20 @@ class Kernel:
             op = op.block.parent
             yield op
 
-    def stops_between(self, block: Block, start: Position | float, stop: Position | float, level: Level) -> list[Op]:
-        """The stops that lie after `start` and before `stop`."""
+    def stop_after(self, block: Block, position: Position, level: Level) -> Op | None:
         stops = self.stops(block, level)
-        low = bisect.bisect_right(stops, start, key=lambda op: op.pos)
-        return stops[low : bisect.bisect_left(stops, stop, low, key=lambda op: op.pos)]
+        at = bisect.bisect_right(stops, position, key=_position)
+        return stops[at] if at < len(stops) else None
+
+    def stop_before(self, block: Block, position: Position, level: Level) -> Op | None:
+        stops = self.stops(block, level)
+        at = bisect.bisect_left(stops, position, key=_position)
+        return stops[at - 1] if at else None
+
+    def waits_between(self, first: Op, second: Op, level: Level) -> bool:
+        """Whether a barrier surely runs between two statements of one block."""
+        stop = self.stop_after(first.block, first.end, level)
+        return stop is not None and stop.pos < second.pos
 
 
 def _reach_threads(loops: Sequence[Op]) -> bool:

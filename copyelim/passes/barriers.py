@@ -16,7 +16,8 @@ from copyelim.ops import gpu
 from copyelim.ops.kernel import Kernel, Level, is_barrier
 from copyelim.passes.editor import Editor
 
-_MAX_PAIRS = 10_000
+_MAX_OPS = 400
+"""A barrier between longer stretches of code stays."""
 
 
 def around(kernel: Kernel, copies: Iterable[Copy]) -> list[Op]:
@@ -27,9 +28,10 @@ def around(kernel: Kernel, copies: Iterable[Copy]) -> list[Op]:
     return found
 
 
-def sweep(program: Program, journal: Journal) -> None:
-    """Run this last: a barrier that orders nothing now may be what a later rewrite needs."""
-    for barrier in sorted(filter(is_attached, program.loose_barriers), key=lambda op: op.pos):
+def sweep(program: Program, journal: Journal) -> bool:
+    """Say whether any went. Run this last: a barrier that orders nothing now may be what a later rewrite needs."""
+    loose, program.loose_barriers = sorted(filter(is_attached, program.loose_barriers), key=lambda op: op.pos), {}
+    for barrier in loose:
         function = barrier
         while function not in program.builders:
             function = function.block.owner
@@ -40,7 +42,7 @@ def sweep(program: Program, journal: Journal) -> None:
             editor = Editor(journal, builder)
             editor.erase(barrier)
             editor.tidy()
-    program.loose_barriers.clear()
+    return not all(map(is_attached, loose))
 
 
 def _frames_copy(barrier: Op) -> bool:
@@ -55,31 +57,35 @@ def _frames_copy(barrier: Op) -> bool:
 def _orders(graph: Graph, kernel: Kernel, barrier: Op) -> bool:
     """Whether an access before the barrier may conflict with one after it."""
     races = Races(Proof(graph), kernel)
-    before: list[tuple[Access, Block]] = []
-    after: list[tuple[Access, Block]] = []
-    for op in _ops_within(kernel.body, *Intervals(kernel, Level.GRID).around(barrier)):
-        if gpu.relies_on_barriers(op):
-            return True
-        for access in op.accesses:
-            if access.frees or not races.is_shared(access.root, Level.THREAD):
-                continue
-            intervals = races.intervals(access.root)
-            for side, scope in ((before, intervals.path(op, barrier)), (after, intervals.path(barrier, op))):
-                side += [(access, scope)] if scope else []
-    if len(before) * len(after) > _MAX_PAIRS or any(access.index < 0 for access, _ in (*before, *after)):
+    ops = list(itertools.islice(_ops_around(barrier, *Intervals(kernel, Level.GRID).around(barrier)), _MAX_OPS + 1))
+    if len(ops) > _MAX_OPS or any(map(gpu.relies_on_barriers, ops)):
         return True
-    for (first, reach), (second, other_reach) in itertools.product(before, after):
+    sides: tuple[dict[object, tuple[Access, Block]], ...] = {}, {}
+    """Before and after. Of accesses that are alike, one will do."""
+    for access in (access for op in ops for access in op.accesses):
+        if access.frees or not races.is_shared(access.root, Level.THREAD):
+            continue
+        op, intervals = access.op, races.intervals(access.root)
+        for side, scope in zip(sides, (intervals.path(op, barrier), intervals.path(barrier, op)), strict=True):
+            if scope and access.index < 0:
+                return True
+            if scope:
+                side[access.region, access.writes, op.block, scope] = access, scope
+    for (first, reach), (second, other_reach) in itertools.product(*(side.values() for side in sides)):
         scope = min(reach, other_reach, key=lambda block: block.start)
         if races.conflict(placed(first), placed(second), Level.THREAD, scope):
             return True
     return bool(races.proof.disjoint)
 
 
-def _ops_within(block: Block, start: Position, stop: Position) -> Iterator[Op]:
-    for op in block:
-        if op.pos > stop:
-            return
-        if op.end >= start:
-            yield op
-            for inner in op.blocks():
-                yield from _ops_within(inner, start, stop)
+def _ops_around(barrier: Op, start: Position, stop: Position) -> Iterator[Op]:
+    """The ops of a range of whole statements that holds the barrier."""
+    first = barrier
+    while first.block.start > start or first.block.stop < stop:
+        first = first.block.parent
+    while first.prev and first.prev.pos > start:
+        first = first.prev
+    op: Op | None = first
+    while op and op.pos <= stop:
+        yield from op.walk()
+        op = op.next

@@ -43,9 +43,8 @@ class Driver:
 
     def run(self) -> None:
         """Rewrite the program, whose graphs must be built. They are current again afterwards."""
-        while self._round():
+        while self._round() or barriers.sweep(self.program, self.journal):
             self.program.build()
-        barriers.sweep(self.program, self.journal)
 
     def _round(self) -> bool:
         """Rewrite, and say whether the graphs must be built again."""
@@ -172,7 +171,11 @@ def _copies_of(graph: Graph, touched: Mapping[Buffer, int]) -> dict[Copy, int]:
     return {access.copy: time for buffer, time in ordered for access in buffer.accesses.items if access.copy}
 
 
-def _turn(copy: Copy) -> tuple[bool, Position]:
-    """In the order of the text. But a loop's copy of its whole state goes first, as it stands to gain the most."""
+def _turn(copy: Copy) -> tuple[bool, bool, Position]:
+    """In the order of the text. But a loop's copy of its whole state goes first, as it stands to gain the most.
+
+    Before that come copies within one buffer: a merge could part the two sides of a self-copy.
+    """
     of_state = control(copy.op.block.parent).counters and not (copy.read.view.parent or copy.write.view.parent)
-    return not (of_state and copy.write.root.value.block is not copy.op.block), copy.op.pos
+    gains_most = of_state and copy.write.root.value.block is not copy.op.block
+    return copy.read.root is not copy.write.root, not gains_most, copy.op.pos

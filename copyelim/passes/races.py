@@ -131,8 +131,10 @@ def _new_race(merge: Merge, races: Races, moved: Sequence[Placed], among: Level)
     if not races.is_shared(merge.host.region.root, among):
         return None
     collective = _is_collective(merge, races, among)
+    loop = _loop_that_orders(merge, races.kernel, moved) if among is Level.THREAD else None
     for number, one in enumerate(moved):
-        staying = (a for a in races.neighbours(one, among) if a not in merge.placed and a.copy not in merge.levelling)
+        near = (access for access in races.neighbours(one, among) if not loop or loop.encloses(access.op))
+        staying = (access for access in near if access not in merge.placed and access.copy not in merge.levelling)
         for other in (*map(placed, staying), *moved[number:]):
             scope = races.scope(one, other, among) if one.access.writes or other.access.writes else None
             if not scope:
@@ -144,6 +146,17 @@ def _new_race(merge: Merge, races: Races, moved: Sequence[Placed], among: Level)
             if race := races.conflict(one, other, among, scope):
                 return race
     return None
+
+
+def _loop_that_orders(merge: Merge, kernel: Kernel, moved: Sequence[Placed]) -> Op | None:
+    """A loop over threads, with no barrier in it, in which the copy already did to the host all that the web will.
+
+    Whatever ordered the copy against the code outside that loop orders the web as well.
+    """
+    loops = kernel.loops_around(merge.web.block, Level.THREAD)
+    if not loops or merge.host.widened or loops[0] in kernel.loops_with_barriers:
+        return None
+    return loops[0] if merge.side.reads or not any(one.access.writes for one in moved) else None
 
 
 def _check_launches(merge: Merge, proof: Proof, moved: Sequence[Placed]) -> Obstacle | None:

@@ -61,7 +61,7 @@ class _LateMerge(Merge):
         if last is not self.side or not stores or not all(map(self._is_store, stores)):
             return False
         kernel = self.graph.kernel_at(self.web.block)
-        return bool(kernel and kernel.stops_between(self.web.block, stores[0].op.end, last.op.pos, Level.WORKGROUP))
+        return bool(kernel and kernel.waits_between(stores[0].op, last.op, Level.WORKGROUP))
 
     def _is_store(self, access: Access) -> bool:
         op = access.op
