@@ -1,4 +1,4 @@
-// RUN: copyelim rewrite %s | filecheck %s
+// RUN: copyelim rewrite %s | grep -v '^//' | filecheck %s
 
 // The clone becomes the allocation that survives, so it needs the temporary's alignment.
 // CHECK-LABEL: @f

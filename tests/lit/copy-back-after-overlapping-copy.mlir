@@ -1,5 +1,5 @@
-// RUN: copyelim rewrite --no-guards %s | filecheck %s
-// RUN: copyelim rewrite --distinct-args %s | filecheck %s --check-prefix=DISTINCT
+// RUN: copyelim rewrite --no-guards %s | grep -v '^//' | filecheck %s
+// RUN: copyelim rewrite --distinct-args %s | grep -v '^//' | filecheck %s --check-prefix=DISTINCT
 
 // If the arguments partly overlap, the first copy changes its own source, and the second is not redundant.
 // CHECK-COUNT-2: linalg.copy

@@ -1,4 +1,4 @@
-// RUN: copyelim rewrite --distinct-args %s | filecheck %s
+// RUN: copyelim rewrite --distinct-args %s | grep -v '^//' | filecheck %s
 
 // MLIR takes `strided<[1]>` for the identity layout, so its expansion has no strides.
 // CHECK-LABEL: @f

@@ -1,4 +1,4 @@
-// RUN: copyelim rewrite --distinct-args %s | filecheck %s
+// RUN: copyelim rewrite --distinct-args %s | grep -v '^//' | filecheck %s
 
 // An op that reads back what it writes does not start a new value: both of its operands stay one buffer.
 

@@ -1,4 +1,4 @@
-// RUN: copyelim rewrite %s | filecheck %s
+// RUN: copyelim rewrite %s | grep -v '^//' | filecheck %s
 
 // The copy names the reshaped temporary by a loop's result, and the producer names it before the reshape.
 // CHECK-LABEL: @f

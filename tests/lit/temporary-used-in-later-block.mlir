@@ -1,4 +1,4 @@
-// RUN: copyelim rewrite %s | filecheck %s
+// RUN: copyelim rewrite %s | grep -v '^//' | filecheck %s
 
 // CHECK-LABEL: @f
 // CHECK-NOT: memref.copy
