@@ -78,7 +78,9 @@ def _judge(parsed: Parsed, options: Options) -> _Run:
             findings = buffers.run()
         if not (in_vain := buffers.fruitless()):
             findings.sort(key=lambda finding: (finding.line, finding.column))
-            return _Run(module, spans, journal, buffers.functions(), findings, before, buffers.totals())
+            after = buffers.totals()
+            buffers.finish()
+            return _Run(module, spans, journal, buffers.functions(), findings, before, after)
         fruitless |= in_vain
 
 

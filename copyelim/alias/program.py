@@ -62,6 +62,8 @@ class Program:
         """Copies that a preparation has added, and that must go again."""
         self.loose_barriers: dict[Op, None] = {}
         """Barriers next to a removed copy, which may not be needed any more."""
+        self.selects: list[Op] = []
+        """Where guards choose between a temporary and its host."""
         self.generic_form: set[Op] = set()
         """Functions whose signatures are not written in custom syntax."""
         self._calls: nx.DiGraph[Op] = nx.DiGraph()

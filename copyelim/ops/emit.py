@@ -147,6 +147,15 @@ def only_if(edits: Edits, condition: Value, op: Op) -> None:
     edits.move(op, edits.insert(branch, op).body.terminator)
 
 
+def either(edits: Edits, condition: Value, first: Value, second: Value, before: Op) -> Op:
+    """A branch that gives one of two values."""
+    template = Template(" {0} -> ({r[0]}) {b[0]} else {b[1]}", "buffer")
+    branch = edits.new("scf.if", [condition], [first.type], template)
+    for value in (first, second):
+        edits.add_block(branch, [edits.new("scf.yield", [value], [], Template(" {0} : {t[0]}"))])
+    return edits.insert(branch, before)
+
+
 def known_size(value: Value, axis: int) -> Value | int | None:
     """A dimension's size, where the type or the allocation states it."""
     shape = memref(value.type).shape

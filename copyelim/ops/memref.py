@@ -29,7 +29,11 @@ CONTROL["memref.generic_atomic_rmw"] = Control()
 @register(MODELS, "memref.alloc", "memref.alloca")
 def _alloc(op: Op, builder: Builder) -> None:
     buffer = builder.define(op.result, Origin.ALLOCATED, lambda: indices(op.operands))
-    buffer.is_stack = op.name == "memref.alloca"
+    buffer.is_stack = is_on_stack(op)
+
+
+def is_on_stack(allocation: Op) -> bool:
+    return allocation.name == "memref.alloca"
 
 
 def is_allocation(op: Op) -> bool:

@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterator
 
 from copyelim.alias.graph import Graph
 from copyelim.alias.program import Program, Setting
-from copyelim.ir.edit import Journal
+from copyelim.ir.edit import Edits, Journal
 from copyelim.ir.nodes import Op
 from copyelim.ops import bufferization, func
 from copyelim.ops.unknown import declared
 from copyelim.options import Options
 from copyelim.passes import BUFFER_RULES, totals
 from copyelim.passes.driver import Driver
+from copyelim.passes.lazy_temporary import allocate_lazily
 from copyelim.passes.ledger import Ledger
 from copyelim.results import Finding, Totals
 from copyelim.source.interfaces import StatedEffects
@@ -59,6 +60,12 @@ class BufferPass:
         for program in self.programs:
             Driver(program, self.journal, self.ledger, rules, self.options.guards).run()
         return self.ledger.findings()
+
+    def finish(self) -> None:
+        """The last edits, after which the graphs are out of date."""
+        for program in self.programs:
+            for select in program.selects:
+                allocate_lazily(Edits(self.journal), select)
 
 
 def _symbol_tables(op: Op) -> Iterator[Op]:

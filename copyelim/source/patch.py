@@ -46,6 +46,9 @@ class _Patch:
         placed = sorted(journal.anchors, key=lambda op: op.pos)
         for op in placed:
             self._name_results(op)
+        for op in sorted(journal.rescoped.difference(placed), key=lambda op: op.pos):
+            if op.results and is_attached(op):  # It has moved into a new op, where its name may be taken.
+                self._rename(op)
         for op in journal.removed:
             if spans.is_written(op):
                 self.pending.append((*self._lines_of(op), 0, ""))

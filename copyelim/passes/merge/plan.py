@@ -269,5 +269,6 @@ class Merge:
         if overlapping:
             common = self._base_type()
             value = emit.select(overlapping, emit.cast(self.anchor.value, common), emit.cast(value, common))
+            self.attempt.program.selects += filter(None, [value.op])
         assert base.type
         base.value = emit.cast(value, base.type)
