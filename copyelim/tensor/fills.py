@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from copyelim.ir.edit import Written
 from copyelim.ir.nodes import Op, Value
 from copyelim.tensor import ops
 from copyelim.tensor.build import Builder
@@ -29,9 +28,7 @@ def fill_again(work: Work, op: Op, destination: Value, before: Op) -> Value:
     """Give `destination` the contents that a `filler` makes."""
     build = Builder(work, before)
     if _is_broadcast(op):
-        written = work.module.journal.sources.get(op)
-        original = written.op if isinstance(written, Written) else op
-        if _input_may_change(work, op, before) or not work.source.can_repeat(original, before.block):
+        if _input_may_change(work, op, before) or not work.source.can_repeat(work.module.text_of(op), before.block):
             raise Blocked
         return build.repeat(op, destination)
     if op.name == "arith.constant":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from copyelim.ir.nodes import Block, Op, Value
@@ -17,6 +18,7 @@ TAG = "copyelim.own"
 """The attribute that tells two `tensor.empty` ops apart, so that CSE does not merge them."""
 
 _TO_TENSOR = re.compile(r"(?<!\")bufferization\.to_tensor\s+%[^:]*:\s*(?=memref\s*<)")
+_NAME = re.compile(r"%[\w$.-]+")
 _OUTS = re.compile(r"[\w$.]+\s*(\{[^{}]*\}\s*)?(ins\s*\([^()]*\)\s*)?outs\s*\(")
 
 
@@ -75,6 +77,14 @@ class Source:
             return False
         outs = [value.type for value in op.operands[-len(op.results) :]]
         return outs == [value.type for value in op.results] and bool(_OUTS.match(self.text, self.spans.head(op)[1]))
+
+    def redefines(self, op: Op, others: Iterable[Op]) -> bool:
+        """Whether the op's regions use, for their own values, a name that one of the others defines."""
+        if not op.regions or not op.location:
+            return False
+        inner = set(_NAME.findall(self.text, self.spans.head(op)[1], self.spans.end(op)))
+        names = (self.spans.name(result) or "" for other in others for result in other.results)
+        return any(name.partition("#")[0] in inner for name in names)
 
     def can_repeat(self, op: Op, block: Block) -> bool:
         """Whether the names that the op's regions define are free in `block`."""

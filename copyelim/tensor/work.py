@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from copyelim.ir.edit import Journal, Template, is_attached
+from copyelim.ir.edit import Journal, Template, Written, is_attached
 from copyelim.ir.nodes import Op, Value
 from copyelim.options import Options
 from copyelim.tensor import ops
@@ -39,6 +39,11 @@ class Module:
         if op not in self.memories:
             self.memories[op] = Memory(op, self.options.distinct_args)
         return self.memories[op]
+
+    def text_of(self, op: Op) -> Op:
+        """The op whose text this one is printed from."""
+        source = self.journal.sources.get(op)
+        return source.op if isinstance(source, Written) else op
 
     def written(self, site: Site) -> Site:
         """The site in the user's text."""

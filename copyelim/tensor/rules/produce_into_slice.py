@@ -20,7 +20,7 @@ concatenation is treated alone, and a concatenation that extends an earlier one 
 
 Conditions:
 
-- The larger tensor exists, or can be moved, above the first op that writes the source.
+- The larger tensor can be moved above the ops that build the source, or those can be moved below it.
 - The producer keeps its unit innermost stride.
 - At most 48 slices go into one tensor, since One-Shot Bufferize takes quartic time in their number.
 - A pad has one value everywhere, and is not `nofold`.
@@ -36,6 +36,7 @@ from copyelim.ir.nodes import Op, Value, defined_before
 from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
 from copyelim.tensor.chain import redirect, trace
+from copyelim.tensor.delay import now_or_later
 from copyelim.tensor.motion import hoist
 from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.slices import Slice, slice_of
@@ -48,7 +49,8 @@ def apply(work: Work, op: Op) -> None:
     if not work.copies(op):
         return
     if op.name in (ops.INSERT, ops.PARALLEL_INSERT):
-        work.attempt(Site(op), lambda: _produce(work, _flatten(work, op), work.source.name(op.operands[1])))
+        whole = work.source.name(op.operands[1])
+        work.attempt(Site(op), lambda: now_or_later(work, op, lambda: _produce(work, _flatten(work, op), whole)))
     elif op.name == ops.PAD:
         work.attempt(Site(op), lambda: _produce(work, split_pad(work, op), work.source.name(op.result)))
     elif op.name == ops.CONCAT:

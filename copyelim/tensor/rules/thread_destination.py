@@ -19,7 +19,7 @@ tensor, a memref, the `outs` of a `linalg.copy`, or the binding of an IREE `disp
 
 Conditions:
 
-- The destination exists, or can be moved, above the first op that writes the source.
+- The destination can be moved above the ops that build the source, or those can be moved below it.
 - The producer keeps its unit innermost stride, and its memory space.
 - If others can see the destination's memory: nothing touches that memory while the source is built or read, and the
   source is not updated afterwards.
@@ -29,10 +29,13 @@ Conditions:
 
 from __future__ import annotations
 
+import functools
+
 from copyelim.ir.nodes import Op, Value
 from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
 from copyelim.tensor.chain import Chain, redirect, trace
+from copyelim.tensor.delay import now_or_later
 from copyelim.tensor.memory import Memory, place
 from copyelim.tensor.motion import hoist
 from copyelim.tensor.reasons import EXPLICIT, OVERLAP, Blocked
@@ -45,9 +48,10 @@ def apply(work: Work, op: Op) -> None:
     if not work.copies(op):
         return
     if ops.is_store(op):
-        work.attempt(Site(op), lambda: _into_memory(work, op))
+        work.attempt(Site(op), lambda: now_or_later(work, op, lambda: _into_memory(work, op)))
     elif op.name == ops.MATERIALIZE:
-        if not work.attempt(Site(op), lambda: _into_tensor(trace(work, op), op.operands[1])):
+        thread = functools.partial(now_or_later, work, op, lambda: _into_tensor(trace(work, op), op.operands[1]))
+        if not work.attempt(Site(op), thread):
             work.attempt(Site(op, (0,)), lambda: _instead_of_materializing(work, op))
     elif op.results and ops.is_copy(op):
         work.attempt(Site(op), lambda: _through_copy(work, op))

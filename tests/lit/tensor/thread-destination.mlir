@@ -46,13 +46,55 @@ func.func @back_into_its_own_tensor(%m: memref<4xf32>) {
   return
 }
 
-// CHECK-LABEL: @destination_read_in_between
-// CHECK-NOT: to_tensor
-func.func @destination_read_in_between(%out: memref<4xf32>, %z: f32, %i: index) -> f32 {
+// CHECK-LABEL: @producer_moves_below_a_read_of_the_destination
+// CHECK-NEXT: memref.load %out
+// CHECK-NEXT: %[[TARGET:.*]] = bufferization.to_tensor %out
+// CHECK-NEXT: linalg.fill ins(%z : f32) outs(%[[TARGET]] :
+func.func @producer_moves_below_a_read_of_the_destination(%out: memref<4xf32>, %z: f32, %i: index) -> f32 {
   %e = tensor.empty() : tensor<4xf32>
   %zero = linalg.fill ins(%z : f32) outs(%e : tensor<4xf32>) -> tensor<4xf32>
   %y = tensor.insert %z into %zero[%i] : tensor<4xf32>
   %old = memref.load %out[%i] : memref<4xf32>
+  bufferization.materialize_in_destination %y in restrict writable %out : (tensor<4xf32>, memref<4xf32>) -> ()
+  return %old : f32
+}
+
+// CHECK-LABEL: @producer_moves_below_a_division
+// CHECK: %view = memref.subview
+// CHECK-NEXT: %[[TARGET:.*]] = bufferization.to_tensor %view
+// CHECK-NEXT: %y = linalg.exp ins(%x : tensor<4xf32>) outs(%[[TARGET]] :
+func.func @producer_moves_below_a_division(%in: memref<4xf32>, %out: memref<8xf32>, %i: index) {
+  %c4 = arith.constant 4 : index
+  %x = bufferization.to_tensor %in restrict : memref<4xf32> to tensor<4xf32>
+  %e = tensor.empty() : tensor<4xf32>
+  %y = linalg.exp ins(%x : tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+  %at = arith.remui %i, %c4 : index
+  %view = memref.subview %out[%at] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: ?>>
+  bufferization.materialize_in_destination %y in restrict writable %view : (tensor<4xf32>, memref<4xf32, strided<[1], offset: ?>>) -> ()
+  return
+}
+
+// CHECK-LABEL: @input_written_in_between
+// CHECK-NOT: to_tensor %out
+func.func @input_written_in_between(%in: memref<4xf32>, %out: memref<4xf32>, %z: f32, %i: index) {
+  %x = bufferization.to_tensor %in restrict : memref<4xf32> to tensor<4xf32>
+  %e = tensor.empty() : tensor<4xf32>
+  %y = linalg.exp ins(%x : tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+  memref.store %z, %in[%i] : memref<4xf32>
+  memref.store %z, %out[%i] : memref<4xf32>
+  bufferization.materialize_in_destination %y in restrict writable %out : (tensor<4xf32>, memref<4xf32>) -> ()
+  return
+}
+
+// CHECK-LABEL: @destination_read_in_between
+// CHECK-NOT: to_tensor
+func.func @destination_read_in_between(%x: tensor<4xf32>, %out: memref<4xf32>, %i: index) -> f32 {
+  %e = tensor.empty() : tensor<4xf32>
+  %start = linalg.exp ins(%x : tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+  %first = tensor.extract %start[%i] : tensor<4xf32>
+  %old = memref.load %out[%i] : memref<4xf32>
+  %sum = arith.addf %first, %old : f32
+  %y = tensor.insert %sum into %start[%i] : tensor<4xf32>
   bufferization.materialize_in_destination %y in restrict writable %out : (tensor<4xf32>, memref<4xf32>) -> ()
   return %old : f32
 }

@@ -16,9 +16,9 @@ def _corner(f, shape):
 
 def _poke(f, buffer, shape):
     """Now and then, read or write the memref behind the bufferizer's back."""
-    if f.chance(0.15):
+    if f.chance(0.2):
         f.record(f.value(f"memref.load {buffer}[{_corner(f, shape)}] : {_memref(shape)}"))
-    if f.chance(0.15):
+    if f.chance(0.2):
         f.emit(f"memref.store {f.number()}, {buffer}[{_corner(f, shape)}] : {_memref(shape)}")
 
 
@@ -78,6 +78,7 @@ def block_kernel(f, shape):
     source, loaded = _staged(f, shape)
     target = f.pick(source, *[f.argument(_memref(shape))] * 3)
     value = f.pick(lambda: accumulated(f, loaded, source, target), lambda: compute(f, loaded, loaded))()
+    _poke(f, f.pick(source, target), shape)
     _store(f, value, target)
     _poke(f, target, shape)
     return [compute(f, f.pick(value, loaded), f.pick(None, value))] if f.chance(0.4) else []
