@@ -53,14 +53,17 @@ class Summary:
 def summarise(graph: Graph) -> Summary:
     results = _results(graph)
     returned = {index for result in results.values() for index in result.arguments}
-    arguments = {index: _use(graph, buffer, index in returned) for index, buffer in graph.arguments.items()}
+    chosen = {index for result in results.values() if not result.identical for index in result.arguments}
+    arguments = {
+        index: _use(graph, buffer, index in returned, index in chosen) for index, buffer in graph.arguments.items()
+    }
     named = list(graph.named.values())
     unseen = any(buffer.origin is not Origin.GLOBAL for buffer in named) or graph.touches_unknown()
-    uses = [_use(graph, buffer, False) for buffer in named if buffer.origin is Origin.GLOBAL]
+    uses = [_use(graph, buffer) for buffer in named if buffer.origin is Origin.GLOBAL]
     return Summary(arguments, uses, results, unseen, bool(graph.aborts), graph.kernels.get(graph.function))
 
 
-def _use(graph: Graph, buffer: Buffer, returned: bool) -> Use:
+def _use(graph: Graph, buffer: Buffer, returned: bool = False, chosen: bool = False) -> Use:
     names = [buffer, *graph.choices(buffer)]
     accesses = [access for name in names for access in name.accesses.items if access.op not in graph.returns]
     escapes = bool(buffer.escape)
@@ -70,7 +73,7 @@ def _use(graph: Graph, buffer: Buffer, returned: bool) -> Use:
     strays = graph.strays(buffer)
     overwrites = writes and not (escapes or frees or strays or returned) and _is_dead_on_entry(graph, buffer)
     reads = not overwrites and (escapes or any(access.reads for access in accesses))
-    return Use(buffer, reads, writes, overwrites, frees, escapes, pinned or returned, strays)
+    return Use(buffer, reads, writes, overwrites, frees, escapes, pinned or chosen, strays)
 
 
 def _is_dead_on_entry(graph: Graph, buffer: Buffer) -> bool:
@@ -94,5 +97,6 @@ def _results(graph: Graph) -> dict[int, Result]:
         fresh = [leaf for leaf in leaves if leaf not in graph.arguments.values()]
         unknown = any(not leaf.is_local or leaf.escape or leaf in others for leaf in fresh)
         identical = len(arguments) == 1 and all(same_region(region, leaves[0].region) for region in regions[index])
+        identical = identical and all(op.operands[index].type == leaves[0].value.type for op in graph.returns)
         results[index] = Result(arguments, unknown, identical and not fresh)
     return results

@@ -78,18 +78,9 @@ def constant_value(value: Value) -> str | None:
     return value.op.attrs["value"] if value.op and value.op.name == "arith.constant" else None
 
 
-def is_only_compared(address: Value) -> bool:
-    """Whether an address, and all that is computed from it, ends in comparisons, and so never becomes a pointer."""
-    pending, seen = [address], {address}
-    while pending:
-        for user in pending.pop().users:
-            if user.name == "arith.cmpi":
-                continue
-            if user.name not in _TOTAL:
-                return False
-            pending += [result for result in user.results if result not in seen]
-            seen.update(user.results)
-    return True
+def computes_with(op: Op) -> bool:
+    """Whether the op is plain integer arithmetic."""
+    return op.name in _TOTAL
 
 
 def orders_addresses(condition: Value, is_address: Callable[[Op], bool]) -> bool:

@@ -117,7 +117,7 @@ def _pass(op: Op, index: int, use: Use, builder: Builder) -> None:
 
 def _receive(op: Op, index: int, result: Result, builder: Builder) -> None:
     value, operands = op.results[index], [op.operands[number] for number in result.arguments]
-    if result.identical and value.type == operands[0].type:
+    if result.identical:
         builder.view(value, operands[0])
     elif result.unknown:
         builder.choice(value, [*operands, builder.graph.world.value])

@@ -85,7 +85,7 @@ def global_buffer(value: Value, builder: Builder) -> Buffer:
     if definition and "constant" in definition.attrs:
         buffer.constant = True
         splat = re.match(r"dense<([-+.\w]+)> :", definition.attrs.get("initial_value", ""))
-        if splat:
+        if splat and not memref(value.type).element.startswith(("si", "ui")):  # No constant op makes those.
             buffer.splat = splat[1] if splat[1] in ("true", "false") else f"{splat[1]} : {memref(value.type).element}"
     return buffer
 
@@ -163,8 +163,40 @@ def queried_axis(op: Op) -> int | None:
 @register(MODELS, "memref.extract_aligned_pointer_as_index")
 def _address(op: Op, builder: Builder) -> None:
     builder.pin(op.operands[0])
-    if not arith.is_only_compared(op.result):
+    if not _is_only_compared(op.result, builder):
         builder.capture(op, op.operands[0])
+
+
+def _is_only_compared(address: Value, builder: Builder) -> bool:
+    """Whether an address ends in comparisons, and so never becomes a pointer again.
+
+    Deallocation's helper function compares addresses that it is given in small arrays, so those are followed too.
+    """
+    pending, seen = [address], {address}
+    while pending:
+        value = pending.pop()
+        for user in value.users:
+            carriers = _carriers(user, value, builder)
+            if carriers is None:
+                return False
+            pending += [carrier for carrier in carriers if carrier not in seen]
+            seen.update(carriers)
+    return True
+
+
+def _carriers(user: Op, value: Value, builder: Builder) -> Sequence[Value] | None:
+    """Where an address that is, or is held in, `value` goes next. None if that cannot be followed."""
+    if user.name in ("arith.cmpi", "memref.dealloc", "memref.dim"):
+        return ()
+    if arith.computes_with(user) or user.name in ("memref.cast", "memref.load"):
+        return user.results
+    if user.name == "memref.store":
+        array = user.operands[1]
+        return () if value is array else [array] if array.op and is_allocation(array.op) else None
+    callee = builder.program.symbols.get(user.attrs["callee"][1:].strip('"')) if user.name == "func.call" else None
+    if not callee or not callee.regions[0]:
+        return None
+    return [callee.body.args[index] for index, operand in enumerate(user.operands) if operand is value]
 
 
 def is_address(op: Op) -> bool:

@@ -35,8 +35,8 @@ def carry(edits: Edits, loop: Op, initial: Sequence[Value]) -> tuple[Op, list[Va
     return _replace(edits, loop, [*loop.operands, *initial], [*loop.results, *initial]), arguments
 
 
-def drop_result(edits: Edits, op: Op, slot: int) -> None:
-    """Take out an unused result, with the block argument that goes with it, which must be unused too."""
+def drop_result(edits: Edits, op: Op, slot: int) -> Op:
+    """Take out an unused result, and the unused block argument that goes with it. Give the new op."""
     operands, count = list(op.operands), len(op.results)
     for block in op.blocks():
         if op.name != "scf.while" or block is op.body:
@@ -49,7 +49,7 @@ def drop_result(edits: Edits, op: Op, slot: int) -> None:
             argument.index = index
     if is_for(op):
         del operands[slot - count]
-    _replace(edits, op, operands, [result for result in op.results if result.index != slot])
+    return _replace(edits, op, operands, [result for result in op.results if result.index != slot])
 
 
 def twin_block(op: Op) -> Block | None:

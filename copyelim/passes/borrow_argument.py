@@ -24,7 +24,7 @@ from copyelim.alias.overlap import Proof
 from copyelim.alias.region import Region
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Position, Value
-from copyelim.ops import arith, scf
+from copyelim.ops import arith, func, scf
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter, only_if
 from copyelim.ops.registry import control
@@ -144,6 +144,8 @@ def _shows_address(value: Value) -> bool:
     for user in value.users:
         if memref_ops.is_address(user) or memref_ops.assumes_alignment(user):
             return True
+        if func.callee_name(user) and not any(access.view is value.view for access in user.accesses):
+            return True  # The callee does not use the contents, so it may be using the address.
         if any(result.view and result.view.parent and _shows_address(result) for result in user.results):
             return True
     return False

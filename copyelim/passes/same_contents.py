@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from copyelim.alias.access import Copy
 from copyelim.alias.expr import Expr
-from copyelim.alias.liveness import write_between
+from copyelim.alias.liveness import write_between, writers_before
 from copyelim.alias.overlap import contains
 from copyelim.alias.region import Region, same_region, window
 from copyelim.passes.removal import leave_out
@@ -27,6 +27,9 @@ def find(attempt: Attempt) -> Answer:
     for written, other in ((copy.write, copy.read), (copy.read, copy.write)):
         has_other_writes = len(written.root.writes.items) > (written is copy.write)
         last = attempt.last_writer(written) if has_other_writes else None
+        if last and last.access is copy.write:  # In a loop, it only writes again what is there.
+            writers = writers_before(attempt.proof(), written.region, written.op)
+            last = next((writer for writer in writers if writer.access is not copy.write), None)
         earlier = last.access.copy if last and not last.loop and last.access.op.block is last.scope else None
         if not earlier or not _pairs_up(earlier, written.region, other.region):
             continue

@@ -30,7 +30,7 @@ from copyelim.alias.graph import Graph
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value, defined_before
 from copyelim.ir.types import memref
-from copyelim.ops import arith, rebuild, scf
+from copyelim.ops import arith, rebuild, scf, views
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter
 from copyelim.ops.registry import INCOMING, control
@@ -63,6 +63,13 @@ def _slots(graph: Graph, root: Buffer) -> Iterator[tuple[Op, int]]:
         yield from sorted(((value.op, value.index) for value in results if value.op), key=lambda s: (s[0].pos, s[1]))
 
 
+def _uncast(value: Value) -> Value:
+    """Bufferization casts what a branch or loop yields to a fully dynamic layout."""
+    while value.op and (source := views.renamed(value.op)) and memref(value.type).plain:
+        value = source
+    return value
+
+
 def _heap_allocation(value: Value) -> Op | None:
     op, view = value.op, value.view
     usable = op and view and memref_ops.is_allocation(op) and not view.root.is_stack and not view.root.escape
@@ -80,9 +87,9 @@ def _made_inside(attempt: Attempt, op: Op, slot: int, _: object) -> _Apply | Non
     if not allocations or not result.view:
         return None
     first = allocations[0]
-    if any(other.operands != first.operands for other in allocations) or not all(
-        defined_before(size, op) for size in first.operands
-    ):
+    if any(other.operands != first.operands or other.result.type != first.result.type for other in allocations):
+        return None
+    if not all(defined_before(size, op) for size in first.operands):
         return None
     buffers = [other.result.view.root for other in allocations if other.result.view]
     choices = {choice for buffer in buffers for choice in graph.choices(buffer)}
@@ -105,9 +112,7 @@ def _made_inside(attempt: Attempt, op: Op, slot: int, _: object) -> _Apply | Non
         for other in allocations[1:]:
             edits.replace_uses(other.result, first.result)
             edits.erase(other)
-        for value in twins:
-            edits.replace_uses(value, first.result)
-        _replace_result(edits, result, first.result)
+        _replace_result(edits, result, first.result, op)
 
     return apply
 
@@ -117,9 +122,9 @@ def _yielded_allocations(result: Value) -> list[Op] | None:
     op = result.op
     assert op
     found: list[Op] = []
-    for value in INCOMING[op.name](op, result) or ():
+    for value in map(_uncast, INCOMING[op.name](op, result) or ()):
         inner = value.op
-        if not inner or inner.block.owner is not op or value.type != result.type:
+        if not inner or inner.block.owner is not op:
             return None
         if _heap_allocation(value):
             found.append(inner)
@@ -130,33 +135,35 @@ def _yielded_allocations(result: Value) -> list[Op] | None:
     return found
 
 
-def _replace_result(edits: Edits, result: Value, value: Value) -> None:
+def _replace_result(edits: Edits, result: Value, buffer: Value, before: Op) -> None:
+    """Use `buffer`, which exists at `before`, for a result and for all that hands it on to that result."""
     op = result.op
     assert op
-    nested = [
-        inner for inner in INCOMING[op.name](op, result) or () if inner.op and inner.op.regions and inner is not value
-    ]
-    edits.replace_uses(result, value)
-    rebuild.drop_result(edits, op, result.index)
-    for inner in nested:
-        _replace_result(edits, inner, value)
+    incoming = map(_uncast, INCOMING[op.name](op, result) or ())
+    nested = [value for value in incoming if value.op and value.op.regions and value is not buffer]
+    twin = rebuild.twin_block(op)
+    same = Emitter(edits, before).cast(buffer, memref(result.type))
+    for value in (result, *([twin.args[result.index - len(op.results)]] if twin else ())):
+        edits.replace_uses(value, same)
+    outermost = rebuild.drop_result(edits, op, result.index)
+    for value in nested:
+        _replace_result(edits, value, buffer, outermost if op is before else before)
 
 
 def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply | None:
     """For a `for` loop that replaces the buffer it carries. The new contents are copied back, for a rule to remove."""
     graph, body, result = attempt.graph, loop.body, loop.results[slot]
-    carried, initial = body.args[1 + slot], loop.operands[slot - len(loop.results)]
-    yielded = body.terminator.operands[slot]
+    carried, initial = body.args[1 + slot], _uncast(loop.operands[slot - len(loop.results)])
+    yielded = _uncast(body.terminator.operands[slot])
     if not (_heap_allocation(initial) and _heap_allocation(yielded)) or yielded.block is not body:
         return None
-    if initial.block is not loop.block or not _same_sizes(initial, yielded, carried):
+    if initial.block is not loop.block or initial.type != yielded.type or not _same_sizes(initial, yielded, carried):
         return None
     first, old, new, last = (value.view.root for value in (initial, carried, yielded, result) if value.view)
     if any(set(graph.flows.successors(buffer)) != {old, last} for buffer in (first, new)) or graph.choices(old):
         return None
-    if [initial, yielded] != [
-        v for v in (*loop.operands, *body.terminator.operands) if v.view and v.view.root in (first, new, old)
-    ]:
+    handed_on = [value.view.root for value in (*loop.operands, *body.terminator.operands) if value.view]
+    if [root for root in handed_on if root in (first, new, old)] != [first, new]:
         return None
     uses = (access.op for access in first.accesses.items if not access.frees)
     if not all(loop.block.start < op.pos < loop.pos for op in uses) or _frees([new]):
@@ -181,8 +188,7 @@ def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply
         attempt.program.scaffolding[emit.copy(yielded, initial)] = key
         if inside:
             emit.free(yielded)
-        edits.replace_uses(carried, initial)
-        _replace_result(edits, result, initial)
+        _replace_result(edits, result, initial, loop)
 
     return apply
 

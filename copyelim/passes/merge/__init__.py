@@ -6,12 +6,13 @@ The three forwarding rules are this one rewrite, started from either end of the 
 from __future__ import annotations
 
 from copyelim.alias.access import Access, Copy
-from copyelim.alias.buffer import Origin
+from copyelim.alias.buffer import Origin, View
 from copyelim.alias.expr import Expr, at_most
 from copyelim.alias.region import same_region, window
 from copyelim.ir.types import memref
 from copyelim.ops import gpu, vector
 from copyelim.ops.emit import Slice
+from copyelim.ops.registry import MOVABLE
 from copyelim.passes.merge.plan import Host, Merge
 from copyelim.passes.verdict import Answer, Attempt, Obstacle, Plan, opaque_op
 
@@ -66,8 +67,19 @@ def _merge(attempt: Attempt, temporary: Access, other: Access) -> Answer:
     part = None if same_region(other.region, other.view.region) else vector.slice_of(other)
     if not part and not same_region(other.region, other.view.region):
         return None
-    answer = Merge(attempt, temporary, temporary.view, Host(other.view, part, other.region)).plan()
+    answer = Merge(
+        attempt, temporary, _earliest(temporary.view), Host(_earliest(other.view), part, other.region)
+    ).plan()
     return answer if root.origin is Origin.ALLOCATED or isinstance(answer, Plan) else None
+
+
+def _earliest(view: View) -> View:
+    """The same memref before a loop, branch or call handed it back, since those cannot be hoisted."""
+    while view.parent and not view.derive and view.parent.value.type == view.value.type:
+        if view.value.op and view.value.op.name in MOVABLE:
+            break
+        view = view.parent
+    return view
 
 
 def _room_around(source: Access, target: Access) -> Host | None:

@@ -34,9 +34,12 @@ def reuses_packed_tile(copy_in: Copy, web: Web) -> Access | None:
     if is_contiguous(copy_in.read.region) or not is_contiguous(copy_in.write.region):
         return None
     reads = (access for access in web.accesses if access.reads and not access.copy)
-    return next(
-        (read for read in reads if _in_reusing_loop(read, web.block) or _reuse(read) >= _REUSE_WORTH_PACKING), None
-    )
+    return next((read for read in reads if is_reused(read, web.block)), None)
+
+
+def is_reused(access: Access, scope: Block) -> bool:
+    """Whether one run of `scope` makes the access to each element many times."""
+    return _in_reusing_loop(access, scope) or _reuse(access) >= _REUSE_WORTH_PACKING
 
 
 def _in_reusing_loop(read: Access, scope: Block) -> bool:
@@ -65,21 +68,28 @@ def _reuse(read: Access) -> float:
 def raises_peak(web: Web, temporary: Buffer, host: Region, hoists: Iterable[Op], sunk: Iterable[Op]) -> Op | None:
     """An allocation or free whose move may add more to peak memory than the copy moves."""
     worth = _bytes(host)
-    leaves = len(web.accesses) + sum(access.frees for access in temporary.writes.items[-2:]) >= len(
-        temporary.accesses.items
-    )
-    extra = _bytes(host.root.region) - (_bytes(temporary.region) if leaves else 0)
-    if extra <= worth:
+    frees = sum(access.frees for access in temporary.writes.items[-2:])
+    goes = len(web.accesses) + frees >= len(temporary.accesses.items)
+    extra = _bytes(host.root.region) - (_bytes(temporary.region) if goes else 0)
+    moves = [*((op, web.start, op) for op in hoists if is_allocation(op)), *((op, op, web.stop) for op in sunk)]
+    if extra <= worth or not moves:
         return None
-    for op in filter(is_allocation, hoists):
-        freed = (access.root for inner in _ops(web.start, op) for access in inner.accesses if access.frees)
-        if sum(_bytes(buffer.region) for buffer in freed if buffer is not temporary) > worth:
-            return op
-    for op in sunk:
-        made = (inner.result.view for inner in _ops(op, web.stop.next) if is_allocation(inner))
-        if sum(_bytes(view.region) for view in made if view) > worth:
+    levels = _levels(web)
+    for op, first, last in moves:
+        meanwhile = (level for inner, level in levels if first.pos <= inner.pos <= last.end and inner is not last)
+        if max(meanwhile, default=-math.inf) + extra > max(level for _, level in levels) + worth:
             return op
     return None
+
+
+def _levels(web: Web) -> list[tuple[Op, float]]:
+    """For each op of the range, how many more bytes are allocated after it than at the start."""
+    levels, level = [], 0.0
+    for op in _ops(web.start, web.stop.next):
+        level += _bytes(op.result.view.region) if is_allocation(op) and op.result.view else 0
+        level -= sum(_bytes(access.root.region) for access in op.accesses if access.frees)
+        levels.append((op, level))
+    return levels
 
 
 def _ops(start: Op | None, stop: Op | None) -> Iterator[Op]:

@@ -149,7 +149,9 @@ class Sharing:
     def _between_iterations(self) -> Conflict | None:
         """The temporary was private to an iteration of each parallel loop around it. So must the host region be."""
         graph, block = self.proof.graph, self.web.block
-        outermost = graph.scope(self.host.root)
+        # A choice that is made in each iteration may still pick a buffer that they all share.
+        names = (self.host.root, *(graph.leaves(self.host.root) if self.writes else ()))
+        outermost = min(map(graph.scope, names), key=lambda scope: scope.start)
         while block is not outermost and block is not graph.function.body:
             loop, block = block.parent, block.parent.block
             if not control(loop).parallel or loop in graph.kernels or mapped_level(loop):  # See `races`.

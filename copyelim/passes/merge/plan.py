@@ -14,6 +14,7 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import MemRef, memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Slice, only_if
+from copyelim.ops.registry import MOVABLE
 from copyelim.passes import guard, motion, races
 from copyelim.passes.editor import Editor
 from copyelim.passes.merge import cost, reasons, signature
@@ -105,7 +106,21 @@ class Merge:
                 return obstacle
             accesses.append(use)
         self.web = Web(op.block, accesses)
-        return self._place(self.side)
+        return self._place(self.side) or self._check_returned_operands()
+
+    def _check_returned_operands(self) -> Obstacle | None:
+        """A call that returns its operand takes the result along to the host, so no use of that may stay behind."""
+        for access in (access for access in self.placed if access.op.results):
+            pending = [value for value in access.op.results if value.view and value.view.parent is access.view]
+            while pending:
+                value = pending.pop()
+                for user in value.users:
+                    views = [result for result in user.results if result.view and result.view.parent]
+                    uses = [use for use in user.accesses if use.view is value.view]
+                    if not all(use in self.placed for use in uses) or not (uses or (views and user.name in MOVABLE)):
+                        return reasons.cannot_move(self, access)
+                    pending += views
+        return None
 
     def _rewritten_while_in_use(self) -> Obstacle | None:
         """Spot the commonest conflict early: a value that is copied to many places has a long live range."""
@@ -226,6 +241,10 @@ class Merge:
         for copy in self.levelling:
             if copy.write.root is self.side.root and (read := cost.reuses_packed_tile(copy, self.web)):
                 return reasons.packing(copy, read)
+        if races.leaves_private_memory(self):
+            guests = (access for access in self.placed if access.copy not in self.levelling)
+            if user := next((access for access in guests if cost.is_reused(access, self.web.block)), None):
+                return reasons.promotion(self, user)
         if op := cost.raises_peak(self.web, self.side.root, self.host.region, self.hoists, self.sharing.sunk):
             return reasons.peak_memory(self, op)
         return None

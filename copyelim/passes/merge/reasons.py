@@ -100,7 +100,7 @@ def cannot_move(merge: Merge, access: Access) -> Obstacle:
     )
     if access.root is not temporary:
         return _needed("fixed-buffers", Note("{0} may use {1} under another name", op, temporary), witness, 1)
-    if access.accepts is Accepts.NOTHING:
+    if access.accepts is Accepts.NOTHING or access in merge.placed:
         return _needed("fixed-buffers", Note("{0} needs {1} itself, not just its contents", op, temporary), witness, 1)
     if contains(merge.anchor.region, access.region):
         return needs_layout(merge, op)
@@ -141,6 +141,11 @@ def unit_stride(merge: Merge, access: Access) -> Obstacle:
 
 def packing(copy: Copy, read: Access) -> Obstacle:
     return _deliberate("packing", Note("{0} packs a strided tile that {1} reads many times", copy.op, read.op))
+
+
+def promotion(merge: Merge, user: Access) -> Obstacle:
+    text = "{0} is a thread's own memory and {1} is not, and {2} uses each element many times"
+    return _deliberate("transfer", Note(text, merge.side.root, merge.host.region.root, user.op))
 
 
 def peak_memory(merge: Merge, op: Op) -> Obstacle:
