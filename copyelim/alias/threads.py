@@ -16,7 +16,7 @@ from copyelim.alias.buffer import Buffer
 from copyelim.alias.expr import Expr, Poly, Symbol, product, symbols, varies_in
 from copyelim.alias.region import Region
 from copyelim.ir.nodes import Block
-from copyelim.ops.kernel import Kernel, Level
+from copyelim.ops.kernel import Kernel, Level, space_level
 
 if TYPE_CHECKING:
     from copyelim.alias.graph import Graph
@@ -117,7 +117,8 @@ def gathered(
 ) -> tuple[Region, list[Expr]] | None:
     """What all threads together write to workgroup memory, as a piece and the counters to take it for."""
     kernel = graph.kernel_at(scope)
-    if not kernel or not kernel.is_threaded or level_of(graph, kernel, footprint.root) is not Level.WORKGROUP:
+    whole = footprint.root.value
+    if not kernel or space_level(whole.type) is not Level.WORKGROUP or kernel.loops_around(whole.block, Level.THREAD):
         return None
     # Only a barrier shows that no thread stays away from the scope.
     if not kernel.stops(scope, Level.WORKGROUP) or is_uniform(kernel, footprint, Level.THREAD):

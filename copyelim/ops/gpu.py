@@ -17,7 +17,7 @@ from copyelim.ir.syntax import closing, integers, split_list
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops import scf
 from copyelim.ops.index import indices
-from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level
+from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level, space_level
 from copyelim.ops.registry import CONTROL, DIALECTS, MODELS, MOVABLE, Control, nothing, prefixed, register
 from copyelim.ops.unknown import on_values, unknown
 
@@ -60,7 +60,11 @@ def finish(function: Op, builder: Builder) -> None:
         is_helper = function.block.owner.name == "gpu.module" and not _is_marked_as_kernel(function)
         is_called = function.attrs.get("sym_visibility") == '"private"' or builder.program.call_sites.get(function)
         kernel = graph.kernels[function]
-        kernel.is_entry = not (is_helper or (is_called and not kernel.is_dispatch))
+        is_handed_memory = any(space_level(buffer.value.type) for buffer in graph.arguments.values())
+        kernel.is_declared = bool(
+            kernel.is_dispatch or _is_marked_as_kernel(function) or _stated_sizes(function, "block")
+        )
+        kernel.is_entry = kernel.is_dispatch or not (is_helper or is_called or is_handed_memory)
 
 
 def inherit(graph: Graph, sites: Sequence[tuple[Graph, Op]]) -> None:
@@ -274,7 +278,8 @@ def _unknown_device_op(op: Op, builder: Builder) -> None:
 
 def is_asynchronous(op: Op) -> bool:
     """Whether the op may still be using its memrefs after it has ended."""
-    return op.name in _DEVICE_COPIES or any(result.type == "!gpu.async.token" for result in op.results)
+    on_stream = op.name == "gpu.launch_func" and any(operand.type.startswith("!llvm.") for operand in op.operands)
+    return on_stream or op.name in _DEVICE_COPIES or any(result.type == "!gpu.async.token" for result in op.results)
 
 
 def _use(op: Op, builder: Builder, index: int, *, reads: bool, writes: bool) -> None:

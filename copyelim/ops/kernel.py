@@ -82,6 +82,8 @@ class Kernel:
         self.body = op.body
         self.is_entry = True
         """Whether nothing runs before or after it, and all threads get the same arguments."""
+        self.is_declared = True
+        """Whether the IR says that it is an entry, and does not merely show no caller."""
         self.is_dispatch = False
         """Whether IREE chooses the grid, which then only extends along the ids and loops that the code has."""
         self.targets_cpu = False

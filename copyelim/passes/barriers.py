@@ -16,6 +16,7 @@ from copyelim.ops import gpu
 from copyelim.ops.kernel import Kernel, Level, is_barrier
 from copyelim.passes.editor import Editor
 
+_MEMORIES = Level.GRID, Level.WORKGROUP
 _MAX_OPS = 400
 """A barrier between longer stretches of code stays."""
 
@@ -57,7 +58,10 @@ def _frames_copy(barrier: Op) -> bool:
 def _orders(graph: Graph, kernel: Kernel, barrier: Op) -> bool:
     """Whether an access before the barrier may conflict with one after it."""
     races = Races(Proof(graph), kernel)
-    ops = list(itertools.islice(_ops_around(barrier, *Intervals(kernel, Level.GRID).around(barrier)), _MAX_OPS + 1))
+    starts, stops = zip(*(Intervals(kernel, level).around(barrier) for level in _MEMORIES), strict=True)
+    if not kernel.is_declared and (min(starts) == kernel.body.start or max(stops) == kernel.body.stop):
+        return True  # Unseen callers may rely on it.
+    ops = list(itertools.islice(_ops_around(barrier, min(starts), max(stops)), _MAX_OPS + 1))
     if len(ops) > _MAX_OPS or any(map(gpu.relies_on_barriers, ops)):
         return True
     sides: tuple[dict[object, tuple[Access, Block]], ...] = {}, {}

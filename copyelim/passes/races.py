@@ -83,6 +83,15 @@ def may_hoist(graph: Graph, statement: Op) -> bool:
     )
 
 
+def leaves_private_memory(merge: Merge) -> bool:
+    """Whether a merge puts what a GPU thread had to itself in global memory. The types need not show that."""
+    kernel = merge.graph.kernel_at(merge.web.block)
+    if not kernel or not kernel.is_threaded:
+        return False
+    temporary, host = (threads.level_of(merge.graph, kernel, r) for r in (merge.side.root, merge.host.region.root))
+    return host is Level.GRID and temporary is not Level.GRID
+
+
 def check_merge(merge: Merge, proof: Proof, at: Op | None = None) -> Obstacle | None:
     """Whether a merge adds a race. With `at`, the accesses of the web all move to that op."""
     moved = [

@@ -24,6 +24,21 @@ gpu.module @kernels {
     gpu.return
   }
 
+  // The sum would be kept in global memory.
+  // CHECK-LABEL: @accumulator
+  // CHECK: memref.copy %sum
+  // WHY-DAG: deliberate [transfer] 32 B copied from %sum to %to
+  gpu.func @accumulator(%in: !rows {llvm.noalias}, %out: !rows {llvm.noalias}, %x: memref<8xf32> {llvm.noalias}) kernel attributes {known_block_size = array<i32: 4, 1, 1>, known_grid_size = array<i32: 2, 1, 1>} {
+    %zero = arith.constant 0.0 : f32
+    %row = gpu.global_id x
+    %to = memref.subview %out[%row, 0] [1, 8] [1, 1] : !rows to !row
+    %sum = memref.alloca() : memref<8xf32>
+    linalg.fill ins(%zero : f32) outs(%sum : memref<8xf32>)
+    linalg.matvec ins(%in, %x : !rows, memref<8xf32>) outs(%sum : memref<8xf32>)
+    memref.copy %sum, %to : memref<8xf32> to !row
+    gpu.return
+  }
+
   // Both workgroups write the same rows.
   // CHECK-LABEL: @row_of_two_workgroups
   // CHECK: memref.copy %per_group

@@ -16,7 +16,7 @@ for seed in range(first, first + count):
         totals["failed"] += 1
         continue
     totals.update(outcome.rules, changed=bool(outcome.rules), racy=outcome.was_racy, failed=bool(outcome.faults))
-    totals["barriers removed"] += generate(seed).count("gpu.barrier") - outcome.text.count("gpu.barrier")
+    totals["barriers removed"] += generate(seed).count("barrier") - outcome.text.count("barrier")
     if outcome.faults:
         print(f"seed {seed}: {outcome.faults[0]}", flush=True)
 print(dict(totals))

@@ -53,7 +53,7 @@ class Kernel:
 
     def barrier(self):
         if self.threaded and not self.diverged and self.chance(self.care):
-            self.lines.append("gpu.barrier")
+            self.lines.append("amdgpu.lds_barrier" if self.chance(0.1) else "gpu.barrier")
 
     # Buffers
 
@@ -114,8 +114,8 @@ class Kernel:
                 "}",
             ]
 
-    def lanes(self, source, target, add):
-        start, mask = self.position(), ", %mask" * self.chance(0.15)
+    def lanes(self, source, target, add, start=None, end=None):
+        start, mask = start or self.position(), ", %mask" * self.chance(0.15)
         vector, flags = f"vector<{LANES}xf32>", "{in_bounds = [true]}"
         value = self.emit(
             "v", f"vector.transfer_read {source.name}[{start}], %one{mask} {flags} : {source.type}, {vector}"
@@ -124,7 +124,7 @@ class Kernel:
             self.barrier()
         if add:
             value = self.emit("v", f"arith.addf {value}, {value} : {vector}")
-        end = start if self.chance(0.8) else self.position()
+        end = end or (start if self.chance(0.8) else self.position())
         self.lines.append(
             f"vector.transfer_write {value}, {target.name}[{end}]{mask} {flags} : {vector}, {target.type}"
         )
@@ -149,7 +149,10 @@ class Kernel:
             self.chain((self.compute, source, target))
 
     def step(self, depth):
-        size, kind = self.size(), self.random.choice(["out", "out", "in", "round", "again", "loop", "if", "async"])
+        size, kind = (
+            self.size(),
+            self.random.choice(["out", "out", "update", "in", "round", "again", "loop", "if", "async"]),
+        )
         if kind in ("loop", "if") and depth < 2:
             self.nest(kind, depth)
             return
@@ -166,6 +169,10 @@ class Kernel:
             self.lines.append(f"nvgpu.device_async_wait {self.token}")
             self.barrier()
             self.chain((self.move, temporary, target))
+        elif kind == "update" and size == SIZE:
+            self.lanes(target, temporary, add=True, start=self.random.choice(["%next", "%own"]), end="%own")
+            self.barrier()
+            self.chain((self.copy, temporary, target))
         elif kind == "in":
             self.chain((self.move, source, temporary), (self.compute, temporary, target))
         elif kind == "round":

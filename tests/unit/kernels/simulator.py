@@ -178,10 +178,11 @@ class Thread:
 
     def _run_barrier(self, op, args):
         yield op
+        fences = "workgroup" if op.name == "amdgpu.lds_barrier" else op.attrs.get("address_spaces", "workgroup global")
         shared, other = self.agent.barriers
-        self.agent = self.agent._replace(
-            barriers=(shared + 1, other + ("global" in op.attrs.get("address_spaces", "global")))
-        )
+        self.agent = self.agent._replace(barriers=(shared + ("workgroup" in fences), other + ("global" in fences)))
+
+    _run_lds_barrier = _run_barrier
 
     def _run_for(self, op, args):
         carried = args[3:]
@@ -294,7 +295,7 @@ class Thread:
 
 
 def _is_cooperative(copy):
-    is_framed = all(op and op.name == "gpu.barrier" for op in (copy.prev, copy.next))
+    is_framed = all(op and op.name.endswith("barrier") for op in (copy.prev, copy.next))
     return is_framed and not any(map(_depends_on_thread, copy.operands))
 
 
@@ -320,11 +321,16 @@ def races(runs):
     return runs[0].races
 
 
+def _as_copy(race):
+    """The race as it was, if a fill in it has taken the place of a copy."""
+    ends = sorted(("memref.copy" if label.startswith("linalg.fill") else label, verb) for label, verb in race[1:])
+    return "" if ends[0][0] == ends[1][0] else race[0], *ends
+
+
 def differences(before, after):
     """The new races, and the elements that the old kernel determines and the new one changes."""
-    found = [
-        f"new race on {race[0] or 'a buffer'}: {race[1]} and {race[2]}" for race in sorted(races(after) - races(before))
-    ]
+    new_races = [race for race in races(after) - races(before) if _as_copy(race) not in races(before)]
+    found = [f"new race on {where or 'a buffer'}: {first} and {second}" for where, first, second in sorted(new_races)]
     for key, storage in before[0].visible.items():
         for at in storage.cells:
             old, new = (
