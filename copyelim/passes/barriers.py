@@ -92,4 +92,7 @@ def _ops_around(barrier: Op, start: Position, stop: Position) -> Iterator[Op]:
     op: Op | None = first
     while op and op.pos <= stop:
         yield from op.walk()
+        # The other blocks of a control-flow graph count as part of the entry block's terminator.
+        for block in op.block.owner.blocks() if op.successors else ():
+            yield from (inner for own in block for inner in own.walk()) if block.parent is op else ()
         op = op.next

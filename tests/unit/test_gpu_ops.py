@@ -48,6 +48,7 @@ def overwritten_after(op):
         "%r:2 = gpu.shuffle xor %x, %n, %n : f32",
         "%r = gpu.subgroup_reduce add %x : (f32) -> f32",
         "%r = gpu.lane_id",
+        "%r = iree_codegen.index_hint %t(#iree_gpu.lane_increment<4>) : index",
         "amdgpu.lds_barrier",
         "%v = vector.broadcast %x : f32 to vector<4xf32>\n%r = iree_gpu.value_barrier %v : vector<4xf32>",
     ],

@@ -19,7 +19,7 @@ func.func @staged_piece() attributes {gpu.known_block_size = array<i32: 4, 1, 1>
   %staging = memref.alloc() : !shared
   %tile = memref.alloc() : !shared
   scf.forall (%t) in (4) {
-    %own = iree_codegen.index_hint %t(#iree_gpu.lane_increment<4>) : index
+    %own = util.assume.int %t<umin = 0, umax = 3> : index
     %from = memref.subview %staging[%own] [1] [1] : !shared to !piece
     %to = memref.subview %tile[%t] [1] [1] : !shared to !piece
     %x = memref.load %io[%t] : !binding

@@ -37,7 +37,8 @@ class Kernel:
         """How likely a barrier is after each step."""
         self.lines, self.hoisted, self.attributions, self.buffers = [], [], [], []
         self.count = 0
-        self.diverged = False
+        self.helpers = []
+        self.diverged = self.in_helper = False
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -61,7 +62,9 @@ class Kernel:
         space = self.random.choice([self.shared_space] * 3 + [PRIVATE]) if space in (None, BINDING) else space
         buffer = Buffer(self.fresh("tmp"), size, space)
         line = f"{buffer.name} = memref.{'alloc' if space else 'alloca'}() : {buffer.type}"
-        if space and self.flavour.startswith("gpu.") and self.chance(0.4):
+        if self.in_helper:
+            self.lines.append(line)
+        elif space and self.flavour.startswith("gpu.") and self.chance(0.4):
             self.attributions.append(f"{buffer.name} : {buffer.type}")
         else:
             may_hoist = space or self.flavour == "cpu"
@@ -151,9 +154,12 @@ class Kernel:
     def step(self, depth):
         size, kind = (
             self.size(),
-            self.random.choice(["out", "out", "update", "in", "round", "again", "loop", "if", "async"]),
+            self.random.choice(["out", "out", "update", "in", "round", "again", "loop", "cf", "if", "async", "call"]),
         )
-        if kind in ("loop", "if") and depth < 2:
+        if kind == "call" and depth < 2:
+            self.call()
+            return
+        if kind in ("loop", "cf", "if") and depth < 2:
             self.nest(kind, depth)
             return
         target = self.pick(size, writable=True, space=self.shared_space)
@@ -163,7 +169,7 @@ class Kernel:
             temporary = self.part(self.temporary(SIZE, like.space), size)
         else:
             temporary = self.temporary(size, like.space)
-        if kind == "async" and self.flavour == "gpu.func" and target.space and size == SIZE:
+        if kind == "async" and self.flavour == "gpu.func" and target.space and size == SIZE and not self.in_helper:
             self.start_async(target)
             self.chain((self.compute, source, temporary))
             self.lines.append(f"nvgpu.device_async_wait {self.token}")
@@ -186,6 +192,24 @@ class Kernel:
         if temporary.size == SIZE and self.chance(0.3):
             self.buffers.append(temporary)
 
+    def call(self):
+        """Take a step in a function of its own, which is given two of the buffers."""
+        given = list(dict.fromkeys(self.pick(SIZE, writable=True) for _ in range(2)))
+        scalars = {
+            **dict.fromkeys(["%own", "%next", "%c0", "%c2", "%c4"], "index"),
+            "%one": "f32",
+            "%mask": "vector<2xi1>",
+        }
+        parameters = {**{buffer.name: buffer.type for buffer in given}, **scalars}
+        name, outer = self.fresh("helper").replace("%", "@"), (self.lines, self.buffers)
+        self.lines, self.buffers, self.in_helper = [], given, True
+        self.step(depth=2)
+        signature = ", ".join(f"{value}: {type_}" for value, type_ in parameters.items())
+        self.helpers += [f"func.func private {name}({signature}) {{", *self.lines, "return", "}"]
+        (self.lines, self.buffers), self.in_helper = outer, False
+        self.lines.append(f"func.call {name}({', '.join(parameters)}) : ({', '.join(parameters.values())}) -> ()")
+        self.barrier()
+
     def start_async(self, target):
         source = self.buffers[0]
         types = f"{source.type} to {target.type}"
@@ -197,11 +221,18 @@ class Kernel:
         known, diverged = len(self.buffers), self.diverged
         if kind == "loop":
             self.lines.append(f"scf.for {self.fresh('i')} = %c0 to {self.random.choice(['%c2', '%trips'])} step %c1 {{")
+        elif kind == "cf":
+            head, counter = f"^head{self.count}", self.fresh("i")
+            self.lines += ["scf.execute_region {", f"cf.br {head}(%c0 : index)", f"{head}({counter}: index):"]
         else:
             self.diverged |= self.chance(0.4)
             self.lines.append(f"scf.if {'%low' if self.diverged else '%first'} {{")
         for _ in range(self.random.randint(1, 2)):
             self.step(depth + 1)
+        if kind == "cf":
+            following = self.emit("i", f"arith.addi {counter}, %c1 : index")
+            again = self.emit("again", f"arith.cmpi ult, {following}, %c2 : index")
+            self.lines += [f"cf.cond_br {again}, {head}({following} : index), {head}_end", f"{head}_end:", "scf.yield"]
         self.lines.append("}")
         del self.buffers[known:]
         self.diverged = diverged
@@ -250,10 +281,14 @@ class Kernel:
         alone = "%thread = arith.remui %row, %c4 : index"
         if flavour == "gpu.func":
             sizes = "known_block_size = array<i32: 4, 1, 1>, known_grid_size = array<i32: 2, 1, 1>"
-            head = ["gpu.module @kernels {", f"gpu.func @kernel({arguments}){shared} kernel attributes {{{sizes}}} {{"]
+            head = [
+                "gpu.module @kernels {",
+                *self.helpers,
+                f"gpu.func @kernel({arguments}){shared} kernel attributes {{{sizes}}} {{",
+            ]
             ids = ["%thread = gpu.thread_id x", "%row = gpu.block_id x"]
             return _join(head, constants, ids, self.hoisted, body, ["gpu.return", "}", "}"])
-        head, end = [f"func.func @kernel({arguments}) {{", *constants], ["return", "}"]
+        head, end = [*self.helpers, f"func.func @kernel({arguments}) {{", *constants], ["return", "}"]
         if flavour == "gpu.launch":
             grid = "blocks(%row, %by, %bz) in (%gx = %c2, %gy = %c1, %gz = %c1)"
             block = "threads(%thread, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1)"
@@ -267,7 +302,7 @@ class Kernel:
         stated = "gpu.known_block_size = array<i32: 4, 1, 1>"
         if flavour == "cpu":
             stated = 'hal.executable.target = #hal.executable.target<"llvm-cpu", "embedded-elf-x86_64">'
-        head = [f"func.func @kernel() attributes {{{stated}}} {{", *constants, *self.hoisted]
+        head = [*self.helpers, f"func.func @kernel() attributes {{{stated}}} {{", *constants, *self.hoisted]
         for number, name in enumerate("abc"):
             where = f"layout({_LAYOUT}) binding({number}) offset(%c0){' flags(ReadOnly)' * (name == 'a')}"
             head.append(f"%{name} = hal.interface.binding.subspan {where} : {self.outer}")

@@ -194,6 +194,19 @@ class Thread:
         region = op.regions[not args[0]]
         return (yield from self.block(region[0])) if region else []
 
+    def _run_execute_region(self, op, args):
+        block = op.body
+        while True:
+            args = yield from self.block(block, args)
+            branch = block.terminator
+            if not branch.successors:
+                return args
+            if branch.name == "cf.br":
+                block = branch.successors[0]
+            else:
+                block, passed = branch.successors[not args[0]], branch.segments()[1 if args[0] else 2]
+                args = [self.values[value] for value in passed]
+
     def _run_call(self, op, args):
         return (yield from self.block(self.run.module.functions[op.attrs["callee"][1:]].body, args))
 
@@ -306,7 +319,8 @@ def _depends_on_thread(value):
     owner = value.block.owner
     if owner.name == "gpu.launch" and 3 <= value.index < 6:
         return True
-    return "private" in value.type or "thread" in owner.attrs.get("mapping", "")
+    is_parameter = owner.attrs.get("sym_visibility") == '"private"'
+    return is_parameter or "private" in value.type or "thread" in owner.attrs.get("mapping", "")
 
 
 def simulate(text, constants=(), more=0):
