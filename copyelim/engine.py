@@ -7,6 +7,7 @@ import gc
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import networkx as nx
@@ -39,7 +40,8 @@ def process(
         if write:
             text = patch(run.spans, run.journal) if run.journal else run.spans.text
         if write and run.journal:
-            check(text, run.module, run.journal, name, options)
+            is_users_text = run.spans.parsed is parsed
+            check(text, run.module, run.journal, name, options if is_users_text else replace(options, opt_tool=None))
         return Section(first_line, pass_name, run.functions, tuple(run.findings), run.before, run.after), text
 
 

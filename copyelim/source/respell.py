@@ -81,16 +81,21 @@ def into_dictionary(types: dict[str, str]) -> Respell:
     return respell
 
 
-def into_properties(*keys: str) -> Respell:
-    """Move inherent attributes from the dictionary to a `<{...}>` just before it."""
+def into_properties(*keys: str, **defaults: Callable[[Site, int], str]) -> Respell:
+    """Move inherent attributes from the dictionary to a `<{...}>` just before it.
+
+    `defaults` gives those that older text lacks, from the op and the end of its dictionary.
+    """
 
     def respell(site: Site) -> Iterator[Edit]:
         text, code = site.draft.text, site.draft.code
         for braces in () if site.generic else sites.dictionaries(site):
             moved, kept = list[str](), list[str]()
-            for key, (entry, _) in scan.entries(code, braces).items():
+            entries = scan.entries(code, braces)
+            for key, (entry, _) in entries.items():
                 (moved if key in keys else kept).append(entry.of(text))
             if moved:
+                moved += [f"{key} = {value(site, braces.end)}" for key, value in defaults.items() if key not in entries]
                 yield Edit(*braces, f"<{{{', '.join(moved)}}}> {{{', '.join(kept)}}}")
 
     return respell

@@ -16,6 +16,12 @@ _OPERANDS = re.compile(r"(?:\s*%[\w$.#-]+(?:\s*,\s*%[\w$.#-]+)*(?![\w$.#-]|\s*[=
 _STRIDES = re.compile(r"strided<\[([^\]]*)\]>")
 
 
+def mma_semantics(site: Site, end: int) -> str:
+    """What an `inner_tiled` meant before it had to say so: on vectors, it is distributed over threads."""
+    on_vectors = re.compile(r"\s*:\s*vector\b").match(site.draft.code, end)
+    return f"#iree_gpu.mma_semantics<distributed = {'true' if on_vectors else 'false'}, opaque = true>"
+
+
 def export_regions(site: Site) -> Iterator[Edit]:
     """`attributes {...} { ^bb0(args): ... }` on an export became `count(args) -> (...) {...} attributes {...}`."""
     text, code = site.draft.text, site.draft.code

@@ -256,7 +256,9 @@ _OLDER_IREE = (
     Spelling(
         "inner_tiled with its maps in the dictionary",
         ("iree_codegen.inner_tiled",),
-        into_properties("indexing_maps", "iterator_types", "kind", "semantics", "permutations"),
+        into_properties(
+            "indexing_maps", "iterator_types", "kind", "semantics", "permutations", semantics=respell_iree.mma_semantics
+        ),
         "%0 = tensor.empty() : tensor<4xf16>\n"
         "%1 = iree_codegen.inner_tiled ins(%0, %0) outs(%t) {indexing_maps = [affine_map<() -> ()>, "
         "affine_map<() -> ()>, affine_map<() -> ()>], iterator_types = [], "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -49,7 +50,7 @@ def advice(module: Module, state: State, copiers: Sequence[Op]) -> dict[Op, Advi
 def _after_bufferization(module: Module, state: State) -> dict[Op, set[Status]]:
     """What the buffer rules make of each op's copies."""
     text = state.bufferizer.bufferize(state.draft, state.pipeline)
-    parsed = read(text, "the bufferized module", module.options)
+    parsed = read(text, "the bufferized module", dataclasses.replace(module.options, opt_tool=None))
     verdicts: dict[Op, set[Status]] = {}
     for finding in BufferPass(load(parsed.module), Spans(parsed), Journal(), module.options).run():
         if op := state.draft.op_at(finding.origin or ""):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
@@ -50,7 +51,9 @@ def bufferize(module: Op, spans: Spans, options: Options) -> tuple[Op, Spans]:
             except Rejected as rejected:
                 line, column = spans.line_and_column(spans.offset(rejected.location.removeprefix("loc(")))
                 raise CopyelimError(f"{parsed.name}:{line}:{column}: cannot bufferize: {rejected.message}") from None
-    result = read(parsed.spell(clone.get_asm()), f"{parsed.name} as bufferized", options)
+    result = read(
+        parsed.spell(clone.get_asm()), f"{parsed.name} as bufferized", dataclasses.replace(options, opt_tool=None)
+    )
     bufferized = load(result.module)
     pairs = zip(bufferized.walk(), load(clone).walk(), strict=True)
     origins = {op: spans.offset(located.location.lstrip("fused[")) for op, located in pairs}

@@ -7,6 +7,7 @@ from source_support import generic, parse
 
 from copyelim.source.bindings import load_bindings
 from copyelim.source.respell_linalg import NAMED_ELEMENTWISE
+from copyelim.source.respeller import is_used
 from copyelim.source.spellings import SPELLINGS
 
 CAME_WITH = {"inner_tiled": "iree_codegen.inner_tiled", "> indexing_maps": "linalg.contract"}
@@ -107,3 +108,16 @@ def test_dispatch_types_are_spelled_as_the_user_does():
         type_ = f"!{dialect}.dispatch.tensor<readonly:tensor<4xf32>>"
         parsed = parse(f"func.func private @f({type_})")
         assert type_ in parsed.spell(generic(parsed))
+
+
+def test_inner_tiled_without_semantics():
+    tiled = (spelling for spelling in SPELLINGS if "iree_codegen.inner_tiled" in spelling.ops)
+    if not any(is_used(spelling, load_bindings("auto")) for spelling in tiled):
+        pytest.skip("these bindings have no inner_tiled that needs respelling")
+    text = """func.func @f(%a: vector<4xf16>, %c: vector<4xf32>) {
+      %r = iree_codegen.inner_tiled ins(%a, %a) outs(%c) {indexing_maps = [affine_map<() -> ()>, affine_map<() -> ()>,
+        affine_map<() -> ()>], iterator_types = [], kind = #iree_gpu.mma_layout<MFMA_F32_16x16x16_F16>}
+        : vector<4xf16>, vector<4xf16> into vector<4xf32>
+      return
+    }"""
+    assert "distributed = true" in generic(text)
