@@ -116,13 +116,8 @@ def opaque_op(op: Op, buffer: Buffer | None = None) -> Obstacle:
     if buffer and buffer.escape is op:
         note = Note("{2} escapes through `{0}` on {1}, so its later uses cannot be followed", op.name, op, buffer)
     hint = Note("if `{0}` is your own op, declare its effects under `[ops]` in the settings", op.name)
-    return Obstacle(
-        Status.UNKNOWN,
-        "unknown-op",
-        note,
-        help=hint if "func" not in op.name and "memref" not in op.name else None,
-        weight=5,
-    )
+    is_upstream = op.name.partition(".")[0] in ("bufferization", "func", "linalg", "llvm", "memref", "scf", "tensor")
+    return Obstacle(Status.UNKNOWN, "unknown-op", note, help=None if is_upstream else hint, weight=5)
 
 
 def overlapping_arguments(proof: Proof, witness: Witness) -> Obstacle:

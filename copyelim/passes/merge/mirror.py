@@ -54,9 +54,8 @@ class Mirror:
                 or web.block.statement(write.op) in sharing.hoisted
             )
             is_changed = is_changed or (not is_ours and strict.clash(sharing.host, write.region, web.block))
-        holds_old_value = any(
-            a not in sharing.moved for a in temporary.accesses.between(web.start.before, web.start.end)
-        )
+        opening = temporary.accesses.between(web.start.before, web.block.statement(web.accesses[0].op).end)
+        holds_old_value = any(access not in sharing.moved for access in opening)
         is_whole_view = same_region(sharing.host, self.host.region)
         return is_whole_view and not (is_changed or holds_old_value or self.images.assign_types(self.type))
 

@@ -22,7 +22,9 @@ class Web:
 
     @property
     def start(self) -> Op:
-        return self.block.statement(self.accesses[0].op)
+        first = self.accesses[0]
+        # Nothing may be hoisted to between the two halves of a vector copy.
+        return self.block.statement(first.copy.read.op if first.copy else first.op)
 
     @property
     def stop(self) -> Op:
