@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from copyelim.ops import affine, arith, bufferization, cf, func, gpu, iree, linalg, memref, scf, vector, views
+from copyelim.ops import (
+    affine,
+    arith,
+    bufferization,
+    cf,
+    func,
+    gpu,
+    gpu_runtime,
+    iree,
+    linalg,
+    memref,
+    scf,
+    vector,
+    views,
+)
 from copyelim.ops.registry import DIALECTS, MODELS, Model
 from copyelim.ops.unknown import as_stated
 
@@ -16,6 +30,7 @@ __all__ = [
     "cf",
     "func",
     "gpu",
+    "gpu_runtime",
     "iree",
     "linalg",
     "memref",

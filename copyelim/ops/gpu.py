@@ -1,4 +1,4 @@
-"""The gpu dialect and its kin, in kernels and on the host."""
+"""Which code is a kernel, and the ops of the gpu dialect and its kin that threads run."""
 
 from __future__ import annotations
 
@@ -16,9 +16,8 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import closing, integers, split_list
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops import scf
-from copyelim.ops.index import indices
 from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level, space_level
-from copyelim.ops.registry import CONTROL, DIALECTS, MODELS, MOVABLE, Control, nothing, prefixed, register
+from copyelim.ops.registry import DIALECTS, MODELS, MOVABLE, nothing, prefixed, register
 from copyelim.ops.unknown import on_values, unknown
 
 if TYPE_CHECKING:
@@ -32,7 +31,6 @@ _SIZES = {"gpu.block_dim": Level.THREAD, "gpu.grid_dim": Level.WORKGROUP}
 _WITHOUT_MEMORY = re.compile(
     r"(masked__)?(amdgpu\.(.*mfma|.*wmma|.*packed.*|permlane.*|dpp|dot|swizzle_bitmode|sched_barrier)|nvgpu\.mma\..*)"
 )
-_DEVICE_COPIES = {"nvgpu.device_async_copy", *prefixed("amdgpu", "gather_to_lds global_load_async_to_lds")}
 
 
 # Kernels
@@ -45,7 +43,7 @@ def prepare(function: Op, builder: Builder) -> None:
     if stated or is_foreign or function.block.owner.name == "gpu.module" or _is_marked_as_kernel(function):
         device_function(builder.graph).is_threaded = stated != [1, 1, 1]
     if function.name == "gpu.func":
-        _define_attributions(function, builder)
+        define_attributions(function, builder)
 
 
 def finish(function: Op, builder: Builder) -> None:
@@ -110,7 +108,7 @@ def _attributions(kernel: Op) -> list[Value]:
     return [argument for argument in kernel.body.args[parameters:] if is_memref(argument.type)]
 
 
-def _define_attributions(kernel: Op, builder: Builder) -> None:
+def define_attributions(kernel: Op, builder: Builder) -> None:
     for argument in _attributions(kernel):
         builder.define(argument, Origin.ALLOCATED).is_stack = True
 
@@ -126,46 +124,18 @@ def drop_attribution(edits: Edits, unused: Value) -> None:
     edits.drop_argument(unused, attributes)
 
 
-def _threads_at(op: Op, builder: Builder) -> Kernel:
+def threads_at(op: Op, builder: Builder) -> Kernel:
     """The kernel around an op that only a GPU thread can run."""
     kernel = builder.graph.kernel_at(op.block) or device_function(builder.graph)
     kernel.is_threaded = True
     return kernel
 
 
-@register(MODELS, "gpu.launch")
-def _launch(op: Op, builder: Builder) -> None:
-    kernel = builder.graph.kernels[op] = Kernel(op)
-    kernel.is_threaded = True
-    sizes = indices(group[0] for group in op.segments()[1:7])
-    kernel.shape(Level.WORKGROUP, sizes[:3])
-    kernel.shape(Level.THREAD, sizes[3:])
-    ids = [*kernel.ids[Level.WORKGROUP], *kernel.ids[Level.THREAD]]
-    for argument, value in zip(op.body.args, ids, strict=False):
-        name_id(kernel, argument, value)
-    for argument, size in zip(op.body.args[6:], sizes, strict=False):
-        argument.expr = size
-    for cluster in (argument for argument in op.body.args[12:] if argument.type == "index"):
-        cluster.expr = expr.opaque(cluster)
-        kernel.vary(cluster.expr, Level.WORKGROUP)
-    _define_attributions(op, builder)
-    _await_dependencies(op, builder)
-    builder.enter(op.regions[0])
-    if is_asynchronous(op):
-        inside = (operand for inner in op.walk() for operand in inner.operands if operand.view)
-        for operand in inside:
-            if not op.body.encloses(operand.block):
-                builder.capture(op, operand)
-
-
-CONTROL["gpu.launch"] = Control(counters=lambda op: indices(op.body.args[:6]))
-
-
 @register(MODELS, "scf.forall")
 def _forall(op: Op, builder: Builder) -> None:
     level, graph = mapped_level(op), builder.graph
     if level is Level.THREAD:
-        _threads_at(op, builder)
+        threads_at(op, builder)
     elif level and not graph.kernel_at(op.block):
         kernel = graph.kernels[op] = Kernel(op)
         kernel.shape(Level.WORKGROUP, [1, 1, 1])
@@ -191,7 +161,7 @@ def _axis(op: Op) -> int:
 
 @register(MODELS, *_IDS, *_SIZES)
 def _id_or_size(op: Op, builder: Builder) -> None:
-    kernel, axis = _threads_at(op, builder), _axis(op)
+    kernel, axis = threads_at(op, builder), _axis(op)
     level = _IDS.get(op.name) or _SIZES[op.name]
     if level is Level.WORKGROUP and mapped_level(kernel.op):  # The loop stands for a grid that does not exist yet.
         return
@@ -202,7 +172,7 @@ def _id_or_size(op: Op, builder: Builder) -> None:
 
 @register(MODELS, "gpu.global_id")
 def _global_id(op: Op, builder: Builder) -> None:
-    kernel, axis = _threads_at(op, builder), _axis(op)
+    kernel, axis = threads_at(op, builder), _axis(op)
     size, group = kernel.sizes[Level.THREAD][axis], kernel.ids[Level.WORKGROUP][axis]
     if isinstance(size, int) and not mapped_level(kernel.op):
         kernel.used_ids.add(group)
@@ -219,7 +189,7 @@ def _global_id(op: Op, builder: Builder) -> None:
     "nvgpu.device_async_create_group",
 )
 def _on_registers(op: Op, builder: Builder) -> None:
-    _threads_at(op, builder)
+    threads_at(op, builder)
     on_values(op, builder)
 
 
@@ -232,7 +202,7 @@ MOVABLE.add("amdgpu.fat_raw_buffer_cast")
 @register(MODELS, "amdgpu.transpose_load")
 def _matrix(op: Op, builder: Builder) -> None:
     """A whole subgroup moves a tile by address, with a row pitch and an alignment of its own."""
-    _threads_at(op, builder)
+    threads_at(op, builder)
     writes = not op.results
     builder.access(op, writes, reads=not writes, writes=writes, accepts=Accepts.NOTHING, narrow=entire)
 
@@ -240,7 +210,7 @@ def _matrix(op: Op, builder: Builder) -> None:
 @register(MODELS, "gpu.dynamic_shared_memory")
 def _dynamic_memory(op: Op, builder: Builder) -> None:
     graph = builder.graph
-    key = op.name, _threads_at(op, builder)
+    key = op.name, threads_at(op, builder)
     if key not in graph.named:
         graph.named[key] = Buffer(Origin.ARGUMENT, op.result)
     op.result.view = View(graph.named[key], op.result)
@@ -252,7 +222,7 @@ def _through_fat_pointer(op: Op, source: Region) -> Region:
 
 @register(MODELS, "amdgpu.fat_raw_buffer_cast")
 def _fat_pointer(op: Op, builder: Builder) -> None:
-    _threads_at(op, builder)
+    threads_at(op, builder)
     builder.pin(op.operands[0])
     if any(value.type in ("i32", "i64") for value in op.operands):  # Beyond `validBytes`, writes are dropped.
         builder.choice(op.result, op.operands[:1])
@@ -262,83 +232,17 @@ def _fat_pointer(op: Op, builder: Builder) -> None:
 
 @register(DIALECTS, "nvgpu", "nvvm", "amdgpu", "rocdl")
 def _device_op(op: Op, builder: Builder) -> None:
-    _threads_at(op, builder)
+    threads_at(op, builder)
     (on_values if _WITHOUT_MEMORY.fullmatch(op.name) else unknown)(op, builder)
 
 
 @register(MODELS, "gpu.warp_execute_on_lane_0", "gpu.initialize_named_barrier")
 def _unknown_device_op(op: Op, builder: Builder) -> None:
-    _threads_at(op, builder)
+    threads_at(op, builder)
     unknown(op, builder)
 
 
-# Asynchronous ops. Their buffers escape, and every wait may touch all that has escaped. So a buffer stays in use
-# from the op to any later wait, whichever way the token gets there.
-
-
-def is_asynchronous(op: Op) -> bool:
-    """Whether the op may still be using its memrefs after it has ended."""
-    on_stream = op.name == "gpu.launch_func" and any(operand.type.startswith("!llvm.") for operand in op.operands)
-    return on_stream or op.name in _DEVICE_COPIES or any(result.type == "!gpu.async.token" for result in op.results)
-
-
-def _use(op: Op, builder: Builder, index: int, *, reads: bool, writes: bool) -> None:
-    builder.access(op, index, reads=reads, writes=writes, accepts=Accepts.NOTHING, narrow=entire)
-    if is_asynchronous(op):
-        builder.capture(op, op.operands[index])
-
-
-def _memrefs(op: Op) -> list[int]:
-    return [index for index, operand in enumerate(op.operands) if is_memref(operand.type)]
-
-
-@register(MODELS, "gpu.wait", "nvgpu.device_async_wait", "amdgpu.memory_counter_wait")
-def _wait(op: Op, builder: Builder) -> None:
-    if op.name != "gpu.wait":
-        _threads_at(op, builder)
-    if not op.results:
-        builder.reach(op, builder.graph.world, reads=True, writes=True)
-
-
-@register(MODELS, *_DEVICE_COPIES, "gpu.memcpy", "gpu.memset")
-def _transfer(op: Op, builder: Builder) -> None:
-    if op.name in _DEVICE_COPIES:
-        _threads_at(op, builder)
-    operands = _memrefs(op)
-    target = operands[-1 if op.name.startswith("amdgpu.") else 0]
-    for index in operands:
-        _use(op, builder, index, reads=index != target, writes=index == target)
-    _await_dependencies(op, builder)
-
-
-def _await_dependencies(op: Op, builder: Builder) -> None:
-    """A blocking op that takes tokens is a wait as well."""
-    if not is_asynchronous(op) and any(operand.type == "!gpu.async.token" for operand in op.operands):
-        builder.reach(op, builder.graph.world, reads=True, writes=True)
-
-
-# On the host
-
-
-@register(MODELS, "gpu.launch_func")
-def _launch_function(op: Op, builder: Builder) -> None:
-    for index in _memrefs(op):
-        _use(op, builder, index, reads=True, writes=True)
-    if any(operand.type.startswith("!llvm.") for operand in op.operands):
-        builder.touch_world(op)
-    _await_dependencies(op, builder)
-
-
-@register(MODELS, "gpu.alloc")
-def _alloc(op: Op, builder: Builder) -> None:
-    builder.define(op.results[0], Origin.RETURNED)
-    _await_dependencies(op, builder)
-
-
-@register(MODELS, "gpu.dealloc")
-def _dealloc(op: Op, builder: Builder) -> None:
-    builder.free(op, len(op.operands) - 1, always=not is_asynchronous(op))
-    _await_dependencies(op, builder)
+# Questions that the rules ask
 
 
 def relies_on_barriers(op: Op) -> bool:

@@ -22,7 +22,7 @@ import dataclasses
 from copyelim.alias.access import Access
 from copyelim.alias.expr import Expr, at_most
 from copyelim.alias.liveness import writers_before
-from copyelim.alias.overlap import Cover
+from copyelim.alias.overlap import Cover, contains
 from copyelim.alias.region import same_region, select_dims, window
 from copyelim.ir.nodes import Value
 from copyelim.ir.types import memref
@@ -56,12 +56,20 @@ def find(attempt: Attempt) -> Answer:
 def _join(attempt: Attempt, side: Access, other: Access) -> Answer:
     host = _host(side, other)
     if not host or (side.writes and not _is_all_that_counts(attempt, side)):
-        note = Note("each thread moves only a part of {0}, and {1} cannot stand for the rest", side.root, other.root)
-        user = next((a.op for a in side.root.accesses.items if a is not side and not a.frees), side.op)
-        return Obstacle(Status.NEEDED, "part-of-buffer", note, Witness(other.root, attempt.copy.op, user), weight=2)
+        return _only_a_part(attempt, side, other)
     joined = Merge(attempt, side, side.view, host)
     answer = joined.plan()
     return None if isinstance(answer, Plan) and side.writes and _has_better_rule(attempt, joined) else answer
+
+
+def _only_a_part(attempt: Attempt, side: Access, other: Access) -> Obstacle | None:
+    wider = (access for access in side.root.accesses.items if not contains(side.region, access.region))
+    user = next((access.op for access in wider if not access.frees), None)
+    if not user:
+        return None
+    note = Note("each thread moves only its own part of {0}, and {1} uses more of it", side.root, user)
+    ops = sorted((attempt.copy.op, user), key=lambda op: op.pos)
+    return Obstacle(Status.NEEDED, "part-of-buffer", note, Witness(other.root, *ops), weight=2)
 
 
 def _is_all_that_counts(attempt: Attempt, write: Access) -> bool:

@@ -32,7 +32,7 @@ def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
     for root in (copy.read.root, copy.write.root):
         if root.origin is Origin.UNKNOWN:
             return opaque_op(root.value.op or root.value.block.owner), None
-        if root.is_local and root.escape and gpu.is_asynchronous(root.escape):
+        if root.is_local and root.escape and gpu_runtime.is_asynchronous(root.escape):
             note = Note("{0} uses {1} asynchronously, until it is waited for", root.escape, root)
             witness = Witness(root, *sorted((root.escape, copy.op), key=lambda op: op.pos))
             return Obstacle(Status.NEEDED, "asynchronous", note, witness, weight=_FIRST), None

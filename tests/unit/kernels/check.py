@@ -19,15 +19,16 @@ def removed(report):
     return [finding.rule for finding in report.findings if finding.status.value in ("removable", "guarded")]
 
 
-def check(text, constants=()):
-    result = copyelim.rewrite(text)
+def check(text, constants=(), rules=None):
+    options = copyelim.Options(rules=rules)
+    result = copyelim.rewrite(text, options)
     if result.text == text:
         return Outcome(text, [], False, [])
     before, after = simulate(text, constants), simulate(result.text, constants)
     faults = differences(before, after)
     if faults and races(before):  # A few schedules can agree by chance on what a race decides.
         faults = differences(simulate(text, constants, more=100), after)
-    again = copyelim.rewrite(result.text)
+    again = copyelim.rewrite(result.text, options)
     if again.text != result.text or removed(again.report):
         faults.append("a second rewrite finds more")
     return Outcome(result.text, removed(result.report), bool(races(before)), faults)
