@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from copyelim.alias.buffer import Origin
 from copyelim.alias.liveness import write_between
-from copyelim.ops import func, gpu
+from copyelim.ops import func, gpu, gpu_runtime
 from copyelim.passes.guard import is_fallback
 from copyelim.passes.verdict import Attempt, Note, Obstacle, Witness, opaque_op, overlapping_arguments, unseen
 from copyelim.results import Status
