@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 import functools
 from collections.abc import Sequence
@@ -42,6 +43,25 @@ def subview(
     return strided(
         source, [sizes[dim] for dim in kept], [times(source.strides[dim], steps[dim]) for dim in kept], offset
     )
+
+
+def is_reduction(full: MemRef, result: MemRef) -> bool:
+    """Whether all verifiers see `result` as `full` less some dimensions.
+
+    Among equal strides they drop the first. Where no outer stride is static, LLVM 24 keeps the first sizes that fit.
+    """
+    if all(stride is None for stride in full.strides[:-1]):
+        dims = iter(zip(full.shape, full.strides, strict=True))
+        if tuple(next(stride for own, stride in dims if own == size) for size in result.shape) != result.strides:
+            return False
+    spare = collections.Counter(full.strides) - collections.Counter(result.strides)
+    kept = []
+    for size, stride in zip(full.shape, full.strides, strict=True):
+        if size == 1 and spare[stride]:
+            spare[stride] -= 1
+        else:
+            kept.append(stride)
+    return tuple(kept) == result.strides
 
 
 def expand(source: MemRef, groups: Groups, shape: Sequence[Static]) -> MemRef:

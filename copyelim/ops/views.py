@@ -77,9 +77,13 @@ def _subview(op: Op, source: Region) -> Region:
     return region if len(kept) == len(region.sizes) else regions.select_dims(region, kept)
 
 
-def _subview_type(op: Op, source: MemRef) -> MemRef:
+def _subview_type(op: Op, source: MemRef) -> MemRef | None:
     offsets, sizes, steps = (layout.statics(op.attrs[f"static_{part}"]) for part in ("offsets", "sizes", "strides"))
-    return layout.subview(source, offsets, sizes, steps, _kept_dims(op))
+    result = layout.subview(source, offsets, sizes, steps, _kept_dims(op))
+    if len(result.shape) == len(sizes):
+        return result
+    full = layout.subview(source, offsets, sizes, steps, range(len(sizes)))
+    return result if layout.is_reduction(full, result) else None
 
 
 def _unslice(op: Op) -> Reshape | None:

@@ -358,3 +358,15 @@ func.func @vector_load_inside_a_row(%a: memref<4x8xf32>) -> vector<4xf32> {
   %y = vector.load %t[%c1, %c0] : memref<2x4xf32>, vector<4xf32>
   return %y : vector<4xf32>
 }
+
+// The verifier would drop the first dimension of the new subview, and not the last.
+// CHECK-LABEL: func.func @ambiguous_rank_reduction(
+func.func @ambiguous_rank_reduction(%a: memref<2x2x4xf32, strided<[?, 4, 1]>>, %n: index) -> memref<1x2xf32> {
+  %t = memref.alloc() : memref<2x2x4xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed [layout]
+  memref.copy %a, %t : memref<2x2x4xf32, strided<[?, 4, 1]>> to memref<2x2x4xf32>
+  %x = memref.subview %t[0, 0, 0] [1, 2, 1] [1, 1, %n] : memref<2x2x4xf32> to memref<1x2xf32, strided<[8, 4]>>
+  %y = memref.alloc() : memref<1x2xf32>
+  memref.copy %x, %y : memref<1x2xf32, strided<[8, 4]>> to memref<1x2xf32>
+  return %y : memref<1x2xf32>
+}
