@@ -1,0 +1,143 @@
+// RUN: copyelim analyze %s --distinct-args --all --exit-zero --sort line --format concise | filecheck %s --check-prefix=WHY
+// RUN: copyelim rewrite %s --distinct-args | grep -v // | filecheck %s
+
+// CHECK-LABEL: func.func @too_many_pieces(
+func.func @too_many_pieces(%a: memref<130xf32>, %out: memref<130xf32>, %v: f32) {
+  // WHY: :[[# @LINE + 1]]:3: unknown [limit]
+  memref.copy %a, %out : memref<130xf32> to memref<130xf32>
+  affine.store %v, %out[0] : memref<130xf32>
+  affine.store %v, %out[1] : memref<130xf32>
+  affine.store %v, %out[2] : memref<130xf32>
+  affine.store %v, %out[3] : memref<130xf32>
+  affine.store %v, %out[4] : memref<130xf32>
+  affine.store %v, %out[5] : memref<130xf32>
+  affine.store %v, %out[6] : memref<130xf32>
+  affine.store %v, %out[7] : memref<130xf32>
+  affine.store %v, %out[8] : memref<130xf32>
+  affine.store %v, %out[9] : memref<130xf32>
+  affine.store %v, %out[10] : memref<130xf32>
+  affine.store %v, %out[11] : memref<130xf32>
+  affine.store %v, %out[12] : memref<130xf32>
+  affine.store %v, %out[13] : memref<130xf32>
+  affine.store %v, %out[14] : memref<130xf32>
+  affine.store %v, %out[15] : memref<130xf32>
+  affine.store %v, %out[16] : memref<130xf32>
+  affine.store %v, %out[17] : memref<130xf32>
+  affine.store %v, %out[18] : memref<130xf32>
+  affine.store %v, %out[19] : memref<130xf32>
+  affine.store %v, %out[20] : memref<130xf32>
+  affine.store %v, %out[21] : memref<130xf32>
+  affine.store %v, %out[22] : memref<130xf32>
+  affine.store %v, %out[23] : memref<130xf32>
+  affine.store %v, %out[24] : memref<130xf32>
+  affine.store %v, %out[25] : memref<130xf32>
+  affine.store %v, %out[26] : memref<130xf32>
+  affine.store %v, %out[27] : memref<130xf32>
+  affine.store %v, %out[28] : memref<130xf32>
+  affine.store %v, %out[29] : memref<130xf32>
+  affine.store %v, %out[30] : memref<130xf32>
+  affine.store %v, %out[31] : memref<130xf32>
+  affine.store %v, %out[32] : memref<130xf32>
+  affine.store %v, %out[33] : memref<130xf32>
+  affine.store %v, %out[34] : memref<130xf32>
+  affine.store %v, %out[35] : memref<130xf32>
+  affine.store %v, %out[36] : memref<130xf32>
+  affine.store %v, %out[37] : memref<130xf32>
+  affine.store %v, %out[38] : memref<130xf32>
+  affine.store %v, %out[39] : memref<130xf32>
+  affine.store %v, %out[40] : memref<130xf32>
+  affine.store %v, %out[41] : memref<130xf32>
+  affine.store %v, %out[42] : memref<130xf32>
+  affine.store %v, %out[43] : memref<130xf32>
+  affine.store %v, %out[44] : memref<130xf32>
+  affine.store %v, %out[45] : memref<130xf32>
+  affine.store %v, %out[46] : memref<130xf32>
+  affine.store %v, %out[47] : memref<130xf32>
+  affine.store %v, %out[48] : memref<130xf32>
+  affine.store %v, %out[49] : memref<130xf32>
+  affine.store %v, %out[50] : memref<130xf32>
+  affine.store %v, %out[51] : memref<130xf32>
+  affine.store %v, %out[52] : memref<130xf32>
+  affine.store %v, %out[53] : memref<130xf32>
+  affine.store %v, %out[54] : memref<130xf32>
+  affine.store %v, %out[55] : memref<130xf32>
+  affine.store %v, %out[56] : memref<130xf32>
+  affine.store %v, %out[57] : memref<130xf32>
+  affine.store %v, %out[58] : memref<130xf32>
+  affine.store %v, %out[59] : memref<130xf32>
+  affine.store %v, %out[60] : memref<130xf32>
+  affine.store %v, %out[61] : memref<130xf32>
+  affine.store %v, %out[62] : memref<130xf32>
+  affine.store %v, %out[63] : memref<130xf32>
+  affine.store %v, %out[64] : memref<130xf32>
+  affine.store %v, %out[65] : memref<130xf32>
+  affine.store %v, %out[66] : memref<130xf32>
+  affine.store %v, %out[67] : memref<130xf32>
+  affine.store %v, %out[68] : memref<130xf32>
+  affine.store %v, %out[69] : memref<130xf32>
+  affine.store %v, %out[70] : memref<130xf32>
+  affine.store %v, %out[71] : memref<130xf32>
+  affine.store %v, %out[72] : memref<130xf32>
+  affine.store %v, %out[73] : memref<130xf32>
+  affine.store %v, %out[74] : memref<130xf32>
+  affine.store %v, %out[75] : memref<130xf32>
+  affine.store %v, %out[76] : memref<130xf32>
+  affine.store %v, %out[77] : memref<130xf32>
+  affine.store %v, %out[78] : memref<130xf32>
+  affine.store %v, %out[79] : memref<130xf32>
+  affine.store %v, %out[80] : memref<130xf32>
+  affine.store %v, %out[81] : memref<130xf32>
+  affine.store %v, %out[82] : memref<130xf32>
+  affine.store %v, %out[83] : memref<130xf32>
+  affine.store %v, %out[84] : memref<130xf32>
+  affine.store %v, %out[85] : memref<130xf32>
+  affine.store %v, %out[86] : memref<130xf32>
+  affine.store %v, %out[87] : memref<130xf32>
+  affine.store %v, %out[88] : memref<130xf32>
+  affine.store %v, %out[89] : memref<130xf32>
+  affine.store %v, %out[90] : memref<130xf32>
+  affine.store %v, %out[91] : memref<130xf32>
+  affine.store %v, %out[92] : memref<130xf32>
+  affine.store %v, %out[93] : memref<130xf32>
+  affine.store %v, %out[94] : memref<130xf32>
+  affine.store %v, %out[95] : memref<130xf32>
+  affine.store %v, %out[96] : memref<130xf32>
+  affine.store %v, %out[97] : memref<130xf32>
+  affine.store %v, %out[98] : memref<130xf32>
+  affine.store %v, %out[99] : memref<130xf32>
+  affine.store %v, %out[100] : memref<130xf32>
+  affine.store %v, %out[101] : memref<130xf32>
+  affine.store %v, %out[102] : memref<130xf32>
+  affine.store %v, %out[103] : memref<130xf32>
+  affine.store %v, %out[104] : memref<130xf32>
+  affine.store %v, %out[105] : memref<130xf32>
+  affine.store %v, %out[106] : memref<130xf32>
+  affine.store %v, %out[107] : memref<130xf32>
+  affine.store %v, %out[108] : memref<130xf32>
+  affine.store %v, %out[109] : memref<130xf32>
+  affine.store %v, %out[110] : memref<130xf32>
+  affine.store %v, %out[111] : memref<130xf32>
+  affine.store %v, %out[112] : memref<130xf32>
+  affine.store %v, %out[113] : memref<130xf32>
+  affine.store %v, %out[114] : memref<130xf32>
+  affine.store %v, %out[115] : memref<130xf32>
+  affine.store %v, %out[116] : memref<130xf32>
+  affine.store %v, %out[117] : memref<130xf32>
+  affine.store %v, %out[118] : memref<130xf32>
+  affine.store %v, %out[119] : memref<130xf32>
+  affine.store %v, %out[120] : memref<130xf32>
+  affine.store %v, %out[121] : memref<130xf32>
+  affine.store %v, %out[122] : memref<130xf32>
+  affine.store %v, %out[123] : memref<130xf32>
+  affine.store %v, %out[124] : memref<130xf32>
+  affine.store %v, %out[125] : memref<130xf32>
+  affine.store %v, %out[126] : memref<130xf32>
+  affine.store %v, %out[127] : memref<130xf32>
+  affine.store %v, %out[128] : memref<130xf32>
+  affine.store %v, %out[129] : memref<130xf32>
+  return
+}
+
+%outside = memref.alloc() : memref<8xf32>
+// WHY: :[[# @LINE + 1]]:1: unknown [no-function]
+memref.copy %outside, %outside : memref<8xf32> to memref<8xf32>
