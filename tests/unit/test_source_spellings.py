@@ -120,4 +120,4 @@ def test_inner_tiled_without_semantics():
         : vector<4xf16>, vector<4xf16> into vector<4xf32>
       return
     }"""
-    assert "distributed = true" in generic(text)
+    assert "distributed = true" in generic(parse(text))
