@@ -38,7 +38,7 @@ class Kernel:
         self.lines, self.hoisted, self.attributions, self.buffers = [], [], [], []
         self.count = 0
         self.helpers = []
-        self.diverged = self.in_helper = False
+        self.diverged = self.in_helper = self.is_contended = False
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -156,7 +156,8 @@ class Kernel:
             self.size(),
             self.random.choice(["out", "out", "update", "in", "round", "again", "loop", "cf", "if", "async", "call"]),
         )
-        if kind == "call" and depth < 2:
+        # A host function cannot know that its callers race with each other, which is undefined anyway.
+        if kind == "call" and depth < 2 and not (self.is_contended and self.flavour.startswith("scf.")):
             self.call()
             return
         if kind in ("loop", "cf", "if") and depth < 2:
@@ -253,6 +254,7 @@ class Kernel:
         for name in "abc":
             row = Buffer(f"%{name}_row", SIZE, self.outer_space, strided=True, writable=name != "a")
             which = "%c0" if self.chance(0.3 if name == "a" else 0.05) else "%row"
+            self.is_contended |= row.writable and which == "%c0"
             self.lines.append(
                 f"{row.name} = memref.subview %{name}[{which}, 0] [1, {SIZE}] [1, 1] : {self.outer} to {row.type}"
             )
