@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from copyelim.alias.access import Accepts, Access
 from copyelim.alias.buffer import Buffer, Origin, View
-from copyelim.alias.expr import Expr
+from copyelim.alias.expr import Expr, bounds, maximum, minimum
 from copyelim.alias.region import Region, window
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
@@ -104,7 +105,14 @@ def _copy(op: Op, builder: Builder) -> None:
 
 
 def element(operand: Region, at: Sequence[Expr] | None) -> Region:
-    return operand if at is None else window(operand, at, [1] * len(at))
+    if at is None:
+        return operand
+    region = window(operand, at, [1] * len(at))
+    if operand.is_whole or all(math.isfinite(end) for position in at for end in bounds(position)):
+        return region
+    # An index that nothing bounds is still inside the operand, which keeps it apart from the rest of the buffer.
+    inside = [minimum(maximum(position, 0), size - 1) for position, size in zip(at, operand.sizes, strict=True)]
+    return region._replace(box=window(operand, inside, [1] * len(at)).box)
 
 
 def _indexed(op: Op, operand: Region) -> Region:

@@ -26,6 +26,10 @@ def is_for(op: Op) -> bool:
     return op.name in ("scf.for", "affine.for")
 
 
+def is_while(op: Op) -> bool:
+    return op.name == "scf.while"
+
+
 def carry(edits: Edits, loop: Op, initial: Sequence[Value]) -> tuple[Op, list[Value]]:
     """Make a `for` loop carry more values, unchanged at first. Give the new loop and its new arguments."""
     body = loop.body

@@ -32,7 +32,7 @@ def _rules(package: str, names: str) -> dict[str, Rule]:
 BUFFER_RULES = _rules(
     "copyelim.passes",
     "self-copy dead-copy same-contents copy-of-fill round-trip forward-source forward-destination "
-    "write-after-barrier pass-through swap-buffers single-buffer borrow-argument",
+    "write-after-barrier pass-through swap-buffers single-buffer hand-on borrow-argument",
 )
 """In the order in which they are tried on a copy."""
 TENSOR_RULES = _rules(

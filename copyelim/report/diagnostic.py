@@ -10,16 +10,23 @@ from copyelim.report.amounts import format_amount, format_trips
 from copyelim.report.history import moment
 from copyelim.report.model import Report
 from copyelim.report.style import Paint, printable
-from copyelim.results import Amount, Finding
+from copyelim.results import Amount, Finding, Step
 
 _WIDTH = 160
 _OP_NAME = re.compile(r'"?[\w.$]+"?')
 _RESULTS = re.compile(r"%[^=]*=\s*")
-ROLES = {
+_CONFLICTS = "clobbered", "parallel", "race", "tensor-conflict", "destination-in-use"
+_IN_CONFLICT = {
     "definition": "the value is defined here",
     "write": "this write would clobber it",
     "read": "this read would see that",
 }
+_OTHERWISE = {**_IN_CONFLICT, "write": "it is written here", "read": "this needs it to stay that way"}
+
+
+def role(finding: Finding, step: Step) -> str:
+    """What an op of a witness has to do with the copy."""
+    return (_IN_CONFLICT if finding.rule in _CONFLICTS else _OTHERWISE).get(step.role, step.role)
 
 
 def headline(finding: Finding) -> str:
@@ -52,7 +59,7 @@ def notes(report: Report, finding: Finding) -> Iterator[tuple[str, str]]:
 def description(report: Report, finding: Finding) -> str:
     """All that `diagnostic` says, as plain lines for a viewer that shows the source itself."""
     lines = [f"{finding.status.value}: {headline(finding)}", finding.message]
-    lines += [f"line {step.line}: {ROLES.get(step.role, step.role)}" for step in finding.witness]
+    lines += [f"line {step.line}: {role(finding, step)}" for step in finding.witness]
     lines += [f"{label}: {text}" for label, text in notes(report, finding)]
     return "\n".join(map(printable, lines))
 
@@ -62,7 +69,7 @@ def diagnostic(report: Report, finding: Finding, paint: Paint, extra: Iterable[t
     copy = finding.line, finding.column
     labels = {copy: ["the copy"] if finding.witness else []}
     for step in finding.witness:
-        labels.setdefault((step.line, step.column), []).append(ROLES.get(step.role, step.role))
+        labels.setdefault((step.line, step.column), []).append(role(finding, step))
     lines = {step.line: report.lines.get(step.line, step.text) for step in finding.witness}
     lines[finding.line] = report.lines.get(finding.line, "")
     width = len(str(max(lines)))

@@ -11,7 +11,7 @@ from copyelim.api import version
 from copyelim.files import project_path
 from copyelim.report import catalog
 from copyelim.report.amounts import format_amount
-from copyelim.report.diagnostic import ROLES, description
+from copyelim.report.diagnostic import description, role
 from copyelim.report.formats import Page
 from copyelim.report.gates import Entry
 from copyelim.report.jsontext import dumps
@@ -80,7 +80,7 @@ def _result(entry: Entry, rule_index: int, uri: Callable[[str], str]) -> Json:
     }
     if finding.witness:
         result["relatedLocations"] = [
-            {"id": n, **_location(file, step.line, step.column), "message": _message(ROLES.get(step.role, step.role))}
+            {"id": n, **_location(file, step.line, step.column), "message": _message(role(finding, step))}
             for n, step in enumerate(finding.witness, 1)
         ]
     if entry.waived_by:

@@ -30,10 +30,16 @@ class StatedEffects:
         except (KeyError, ValueError):  # It does not have the interface.
             return None
         kinds, operands = (self.ir.MemoryEffect.Read, self.ir.MemoryEffect.Write), list(twin.operands)
-        if not all(effect.effect in kinds and effect.value is not None and effect.value in operands for effect in effects):
+        if not all(
+            effect.effect in kinds and effect.value is not None and effect.value in operands for effect in effects
+        ):
             return None
         reads, writes = (
-            tuple(index for index, value in enumerate(operands) if any(e.effect == kind and e.value == value for e in effects))
+            tuple(
+                index
+                for index, value in enumerate(operands)
+                if any(e.effect == kind and e.value == value for e in effects)
+            )
             for kind in kinds
         )
         return OpEffects(op.name, reads, writes)
