@@ -280,3 +280,130 @@ func.func @looping_writer(%a: memref<8xf32>, %i: index, %j: index, %n: index, %v
   }
   return
 }
+
+// CHECK-LABEL: func.func private @copies_into_an_allocation(
+func.func private @copies_into_an_allocation(%a: memref<8xf32>) -> memref<8xf32> {
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  return %t : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func private @clone_has_another_type(
+func.func private @clone_has_another_type(%a: memref<8xf32>) -> memref<?xf32> {
+  // WHY: :[[# @LINE + 1]]:8: needed
+  %t = bufferization.clone %a : memref<8xf32> to memref<?xf32>
+  return %t : memref<?xf32>
+}
+
+// CHECK-LABEL: func.func private @stores_the_clone(
+func.func private @stores_the_clone(%a: memref<8xf32>, %slot: memref<memref<8xf32>>) -> memref<8xf32> {
+  // WHY: :[[# @LINE + 1]]:8: unknown
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  memref.store %t, %slot[] : memref<memref<8xf32>>
+  return %t : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func private @writes_through_the_same_operand_number(
+func.func private @writes_through_the_same_operand_number(%a: memref<8xf32>) -> (f32, memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %one = arith.constant 1.0 : f32
+  // WHY: :[[# @LINE + 1]]:8: needed
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  memref.store %one, %t[%c0] : memref<8xf32>
+  return %one, %t : f32, memref<8xf32>
+}
+
+// CHECK-LABEL: func.func private @asks_for_the_size(
+func.func private @asks_for_the_size(%a: memref<8xf32>) -> (memref<8xf32>, index) {
+  %c0 = arith.constant 0 : index
+  // WHY: :[[# @LINE + 1]]:8: removable [borrow-argument]
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  %size = memref.dim %t, %c0 : memref<8xf32>
+  return %t, %size : memref<8xf32>, index
+}
+
+// CHECK-LABEL: func.func private @comparison_is_masked_by_something_else(
+func.func private @comparison_is_masked_by_something_else(%a: memref<8xf32>, %c: i1, %d: i1) -> (memref<8xf32>, i1) {
+  %r = scf.if %c -> (memref<8xf32>) {
+    %s = memref.alloc() : memref<8xf32>
+    linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%s : memref<8xf32>)
+    scf.yield %s : memref<8xf32>
+  } else {
+    // WHY: :[[# @LINE + 1]]:10: needed
+    %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+    scf.yield %t : memref<8xf32>
+  }
+  %p = memref.extract_aligned_pointer_as_index %r : memref<8xf32> -> index
+  %q = memref.extract_aligned_pointer_as_index %a : memref<8xf32> -> index
+  %same = arith.cmpi eq, %p, %q : index
+  %both = arith.andi %same, %d : i1
+  return %r, %both : memref<8xf32>, i1
+}
+
+// CHECK-LABEL: func.func private @result_is_reinterpreted(
+func.func private @result_is_reinterpreted(%a: memref<8xf32>) -> memref<8xf32> {
+  // WHY: :[[# @LINE + 1]]:8: needed
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  return %t : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func private @result_is_assumed_aligned(
+func.func private @result_is_assumed_aligned(%a: memref<8xf32>) -> memref<8xf32> {
+  // WHY: :[[# @LINE + 1]]:8: needed
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  return %t : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func private @result_is_read_in_another_block(
+func.func private @result_is_read_in_another_block(%a: memref<8xf32>) -> memref<8xf32> {
+  // WHY: :[[# @LINE + 1]]:8: needed
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  return %t : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func private @result_is_read_by_a_callee(
+func.func private @result_is_read_by_a_callee(%a: memref<8xf32>) -> memref<8xf32> {
+  // WHY: :[[# @LINE + 1]]:8: removable [borrow-argument]
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  return %t : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func private @reads(
+func.func private @reads(%a: memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %x = memref.load %a[%c0] : memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @more_readers(
+func.func @more_readers(%a: memref<8xf32>, %slot: memref<memref<8xf32>>, %i: index, %c: i1, %d: i1) -> f32 {
+  %c0 = arith.constant 0 : index
+  %r0 = func.call @copies_into_an_allocation(%a) : (memref<8xf32>) -> memref<8xf32>
+  %r1 = func.call @clone_has_another_type(%a) : (memref<8xf32>) -> memref<?xf32>
+  %r2 = func.call @stores_the_clone(%a, %slot) : (memref<8xf32>, memref<memref<8xf32>>) -> memref<8xf32>
+  %r3:2 = func.call @writes_through_the_same_operand_number(%a) : (memref<8xf32>) -> (f32, memref<8xf32>)
+  %r4:2 = func.call @asks_for_the_size(%a) : (memref<8xf32>) -> (memref<8xf32>, index)
+  %r5:2 = func.call @comparison_is_masked_by_something_else(%a, %c, %d) : (memref<8xf32>, i1, i1) -> (memref<8xf32>, i1)
+  %r6 = func.call @result_is_reinterpreted(%a) : (memref<8xf32>) -> memref<8xf32>
+  %x = memref.reinterpret_cast %r6 to offset: [2], sizes: [4], strides: [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 2>>
+  %x1 = memref.load %x[%i] : memref<4xf32, strided<[1], offset: 2>>
+  %r7 = func.call @result_is_assumed_aligned(%a) : (memref<8xf32>) -> memref<8xf32>
+  memref.assume_alignment %r7, 16 : memref<8xf32>
+  %r8 = func.call @result_is_read_by_a_callee(%a) : (memref<8xf32>) -> memref<8xf32>
+  %size = memref.dim %r8, %c0 : memref<8xf32>
+  func.call @reads(%r8) : (memref<8xf32>) -> ()
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @reader_in_a_later_block(
+func.func @reader_in_a_later_block(%a: memref<8xf32>, %i: index, %j: index, %v: f32) -> f32 {
+  cf.br ^first
+^first:
+  %r = func.call @result_is_read_in_another_block(%a) : (memref<8xf32>) -> memref<8xf32>
+  cf.br ^second
+^second:
+  memref.store %v, %a[%j] : memref<8xf32>
+  %x = memref.load %r[%i] : memref<8xf32>
+  return %x : f32
+}

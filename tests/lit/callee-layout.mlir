@@ -129,3 +129,50 @@ func.func @copy_is_needed_anyway(%a: memref<16xf32>, %i: index) {
   %r = func.call @unchanged(%t) : (memref<8xf32>) -> f32
   return
 }
+
+// CHECK-LABEL: func.func @takes_any_row_stride(
+func.func @takes_any_row_stride(%a: memref<2x4xf32, strided<[?, 1]>>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %x1 = memref.load %a[%c0, %c0] : memref<2x4xf32, strided<[?, 1]>>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @tile_fits_a_public_callee(
+func.func @tile_fits_a_public_callee(%a: memref<2x8xf32>) {
+  %x = memref.subview %a[0, 0] [2, 4] [1, 1] : memref<2x8xf32> to memref<2x4xf32, strided<[8, 1]>>
+  %t = memref.alloc() : memref<2x4xf32>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
+  memref.copy %x, %t : memref<2x4xf32, strided<[8, 1]>> to memref<2x4xf32>
+  %y = memref.cast %t : memref<2x4xf32> to memref<2x4xf32, strided<[?, 1]>>
+  %r = func.call @takes_any_row_stride(%y) : (memref<2x4xf32, strided<[?, 1]>>) -> f32
+  return
+}
+
+// CHECK-LABEL: func.func @slice_of_a_view_of_bytes(
+func.func @slice_of_a_view_of_bytes(%a: memref<64xi8>) {
+  %c0 = arith.constant 0 : index
+  %all = memref.view %a[%c0][] : memref<64xi8> to memref<16xf32>
+  %x = memref.subview %all[0] [8] [1] : memref<16xf32> to memref<8xf32, strided<[1]>>
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed [layout]
+  memref.copy %x, %t : memref<8xf32, strided<[1]>> to memref<8xf32>
+  %r = func.call @public(%t) : (memref<8xf32>) -> f32
+  return
+}
+
+"func.func"() <{function_type = (memref<8xf32>) -> (), sym_name = "generic", sym_visibility = "private"}> ({
+^bb0(%a: memref<8xf32>):
+  %c0 = arith.constant 0 : index
+  %x = memref.load %a[%c0] : memref<8xf32>
+  "func.return"() : () -> ()
+}) : () -> ()
+
+// CHECK-LABEL: func.func @callee_is_in_generic_form(
+func.func @callee_is_in_generic_form(%a: memref<16xf32>, %i: index) {
+  %x = memref.subview %a[%i] [8] [1] : memref<16xf32> to memref<8xf32, strided<[1], offset: ?>>
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed [layout]
+  memref.copy %x, %t : memref<8xf32, strided<[1], offset: ?>> to memref<8xf32>
+  func.call @generic(%t) : (memref<8xf32>) -> ()
+  return
+}

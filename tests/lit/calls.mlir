@@ -504,3 +504,98 @@ func.func @external_code_was_given_the_noalias_argument(%a: memref<8xf32> {llvm.
   %x1 = memref.load %t[%i] : memref<8xf32>
   return %x1 : f32
 }
+
+// CHECK-LABEL: func.func @address_of_a_returned_operand(
+// CHECK: call @returns(%t)
+func.func @address_of_a_returned_operand(%a: memref<8xf32>) -> i1 {
+  %t = memref.alloc() : memref<8xf32>
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  %r = func.call @returns(%t) : (memref<8xf32>) -> memref<8xf32>
+  %p = memref.extract_aligned_pointer_as_index %r : memref<8xf32> -> index
+  %q = memref.extract_aligned_pointer_as_index %a : memref<8xf32> -> index
+  %same = arith.cmpi eq, %p, %q : index
+  return %same : i1
+}
+
+// CHECK-LABEL: func.func private @overwrites_and_strays(
+func.func private @overwrites_and_strays(%a: memref<4xf32, strided<[1]>>) {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  %one = arith.constant 1.0 : f32
+  %x = memref.reinterpret_cast %a to offset: [0], sizes: [2], strides: [1] : memref<4xf32, strided<[1]>> to memref<2xf32, strided<[1]>>
+  linalg.fill ins(%zero : f32) outs(%a : memref<4xf32, strided<[1]>>)
+  memref.store %one, %x[%c0] : memref<2xf32, strided<[1]>>
+  return
+}
+
+// CHECK-LABEL: func.func private @overwrites_and_reads(
+func.func private @overwrites_and_reads(%a: memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  linalg.fill ins(%zero : f32) outs(%a : memref<8xf32>)
+  %x = memref.load %a[%c0] : memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @straying_callee_overwrites_only_its_part(
+func.func @straying_callee_overwrites_only_its_part(%a: memref<8xf32>) -> f32 {
+  %c6 = arith.constant 6 : index
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  %x = memref.subview %t[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  func.call @overwrites_and_strays(%x) : (memref<4xf32, strided<[1]>>) -> ()
+  %x1 = memref.load %t[%c6] : memref<8xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @callee_reads_only_what_it_wrote(
+func.func @callee_reads_only_what_it_wrote(%a: memref<8xf32>, %out: memref<8xf32>) {
+  // WHY: :[[# @LINE + 1]]:3: removable [dead-copy]
+  memref.copy %a, %out : memref<8xf32> to memref<8xf32>
+  func.call @overwrites_and_reads(%out) : (memref<8xf32>) -> ()
+  return
+}
+
+// CHECK-LABEL: func.func private @updates_both(
+func.func private @updates_both(%a: memref<8xf32>, %b: memref<8xf32>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0.0 : f32
+  %one = arith.constant 1.0 : f32
+  memref.store %one, %a[%c0] : memref<8xf32>
+  memref.store %zero, %b[%c0] : memref<8xf32>
+  %x1 = memref.load %a[%c0] : memref<8xf32>
+  %y = memref.load %b[%c1] : memref<8xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func private @reads_and_returns(
+func.func private @reads_and_returns(%a: memref<8xf32>) -> memref<8xf32> {
+  %c0 = arith.constant 0 : index
+  %x = memref.load %a[%c0] : memref<8xf32>
+  return %a : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func @two_written_operands_would_be_one(
+func.func @two_written_operands_would_be_one(%a: memref<8xf32>) -> f32 {
+  %s = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%s : memref<8xf32>)
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed [clobbered]
+  memref.copy %s, %t : memref<8xf32> to memref<8xf32>
+  %r = func.call @updates_both(%t, %s) : (memref<8xf32>, memref<8xf32>) -> f32
+  return %r : f32
+}
+
+// CHECK-LABEL: func.func @address_of_an_operand_that_is_read_and_returned(
+func.func @address_of_an_operand_that_is_read_and_returned(%a: memref<8xf32>) -> i1 {
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  %r = func.call @reads_and_returns(%t) : (memref<8xf32>) -> memref<8xf32>
+  %p = memref.extract_aligned_pointer_as_index %r : memref<8xf32> -> index
+  %q = memref.extract_aligned_pointer_as_index %a : memref<8xf32> -> index
+  %same = arith.cmpi eq, %p, %q : index
+  return %same : i1
+}

@@ -359,3 +359,98 @@ func.func @other_memory_space(%a: memref<8xf32, 1>) {
   memref.copy %t, %a : memref<8xf32> to memref<8xf32, 1>
   return
 }
+
+// CHECK-LABEL: func.func @unranked_target(
+func.func @unranked_target(%a: memref<*xf32>) {
+  %zero = arith.constant 0.0 : f32
+  %t = memref.alloc() : memref<8xf32>
+  linalg.fill ins(%zero : f32) outs(%t : memref<8xf32>)
+  // CHECK: memref.copy %t, %a
+  memref.copy %t, %a : memref<8xf32> to memref<*xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @fills_in_two_blocks(
+func.func @fills_in_two_blocks(%a: memref<8xf32>, %b: memref<8xf32>, %c: i1) {
+  %zero = arith.constant 0.0 : f32
+  linalg.fill ins(%zero : f32) outs(%a : memref<8xf32>)
+  scf.if %c {
+    %x = memref.subview %a[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+    linalg.fill ins(%zero : f32) outs(%x : memref<4xf32, strided<[1]>>)
+    // CHECK-NOT: memref.copy
+    // WHY: :[[# @LINE + 1]]:5: removable [copy-of-fill]
+    memref.copy %a, %b : memref<8xf32> to memref<8xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @fill_of_a_later_iteration_that_surely_runs(
+func.func @fill_of_a_later_iteration_that_surely_runs(%a: memref<8xf32>, %b: memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %zero = arith.constant 0.0 : f32
+  scf.for %k = %c0 to %c4 step %c1 {
+    // CHECK: memref.copy %a, %b
+    memref.copy %a, %b : memref<8xf32> to memref<8xf32>
+    linalg.fill ins(%zero : f32) outs(%a : memref<8xf32>)
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @fill_under_another_name(
+func.func @fill_under_another_name(%a: memref<32xi8>, %b: memref<4xf32>, %c: i1) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %one = arith.constant 1.0 : f32
+  %t = memref.alloc() : memref<32xi8>
+  %x = memref.view %t[%c0][] : memref<32xi8> to memref<4xf32>
+  %y = memref.view %t[%c2][] : memref<32xi8> to memref<4xf32>
+  %z = memref.view %a[%c0][] : memref<32xi8> to memref<4xf32>
+  %r = arith.select %c, %y, %z : memref<4xf32>
+  linalg.fill ins(%one : f32) outs(%x : memref<4xf32>)
+  linalg.fill ins(%one : f32) outs(%r : memref<4xf32>)
+  // CHECK: memref.copy %x, %b
+  memref.copy %x, %b : memref<4xf32> to memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @views_of_bytes_out_of_phase(
+func.func @views_of_bytes_out_of_phase(%a: memref<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %one = arith.constant 1.0 : f32
+  %t = memref.alloc() : memref<32xi8>
+  %x = memref.view %t[%c0][] : memref<32xi8> to memref<8xf32>
+  %y = memref.view %t[%c2][] : memref<32xi8> to memref<4xf32>
+  linalg.fill ins(%one : f32) outs(%x : memref<8xf32>)
+  // CHECK: memref.copy %y, %a
+  memref.copy %y, %a : memref<4xf32> to memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @single_bytes_have_no_phase(
+func.func @single_bytes_have_no_phase(%a: memref<4xi8>, %byte: i8) {
+  %c3 = arith.constant 3 : index
+  %t = memref.alloc() : memref<32xi8>
+  %y = memref.view %t[%c3][] : memref<32xi8> to memref<4xi8>
+  linalg.fill ins(%byte : i8) outs(%t : memref<32xi8>)
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [copy-of-fill]
+  memref.copy %y, %a : memref<4xi8> to memref<4xi8>
+  return
+}
+
+// CHECK-LABEL: func.func @part_of_one_view_of_bytes(
+func.func @part_of_one_view_of_bytes(%a: memref<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %one = arith.constant 1.0 : f32
+  %t = memref.alloc() : memref<32xi8>
+  %x = memref.view %t[%c0][] : memref<32xi8> to memref<8xf32>
+  %y = memref.subview %x[1] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 1>>
+  linalg.fill ins(%one : f32) outs(%x : memref<8xf32>)
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [copy-of-fill]
+  memref.copy %y, %a : memref<4xf32, strided<[1], offset: 1>> to memref<4xf32>
+  return
+}

@@ -400,3 +400,75 @@ func.func @branches_cover_another_element_each_time(%a: memref<8xf32>) {
   }
   return
 }
+
+// CHECK-LABEL: func.func @reinterpret_cast_of_everything(
+func.func @reinterpret_cast_of_everything(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %zero = arith.constant 0.0 : f32
+  // CHECK-NOT: memref.copy
+  memref.copy %a, %out : memref<8xf32> to memref<8xf32>
+  %x = memref.reinterpret_cast %out to offset: [0], sizes: [2, 4], strides: [4, 1] : memref<8xf32> to memref<2x4xf32, strided<[4, 1]>>
+  linalg.fill ins(%zero : f32) outs(%x : memref<2x4xf32, strided<[4, 1]>>)
+  return
+}
+
+// CHECK-LABEL: func.func @reinterpret_cast_of_a_part(
+func.func @reinterpret_cast_of_a_part(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %zero = arith.constant 0.0 : f32
+  // CHECK: memref.copy %a, %out
+  memref.copy %a, %out : memref<8xf32> to memref<8xf32>
+  %x = memref.reinterpret_cast %out to offset: [0], sizes: [4], strides: [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  linalg.fill ins(%zero : f32) outs(%x : memref<4xf32, strided<[1]>>)
+  return
+}
+
+// CHECK-LABEL: func.func @reinterpret_cast_is_shifted(
+func.func @reinterpret_cast_is_shifted(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %zero = arith.constant 0.0 : f32
+  // CHECK: memref.copy %a, %out
+  memref.copy %a, %out : memref<8xf32> to memref<8xf32>
+  %x = memref.reinterpret_cast %out to offset: [1], sizes: [8], strides: [1] : memref<8xf32> to memref<8xf32, strided<[1], offset: 1>>
+  linalg.fill ins(%zero : f32) outs(%x : memref<8xf32, strided<[1], offset: 1>>)
+  return
+}
+
+// CHECK-LABEL: func.func @reinterpret_cast_repeats_elements(
+func.func @reinterpret_cast_repeats_elements(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %zero = arith.constant 0.0 : f32
+  // CHECK: memref.copy %a, %out
+  memref.copy %a, %out : memref<8xf32> to memref<8xf32>
+  %x = memref.reinterpret_cast %out to offset: [0], sizes: [2, 4], strides: [2, 1] : memref<8xf32> to memref<2x4xf32, strided<[2, 1]>>
+  linalg.fill ins(%zero : f32) outs(%x : memref<2x4xf32, strided<[2, 1]>>)
+  return
+}
+
+// CHECK-LABEL: func.func @reinterpret_cast_of_a_strided_buffer(
+func.func @reinterpret_cast_of_a_strided_buffer(%a: memref<4xf32>, %out: memref<4xf32, strided<[2]>>) {
+  %zero = arith.constant 0.0 : f32
+  // CHECK: memref.copy %a, %out
+  memref.copy %a, %out : memref<4xf32> to memref<4xf32, strided<[2]>>
+  %x = memref.reinterpret_cast %out to offset: [0], sizes: [4], strides: [1] : memref<4xf32, strided<[2]>> to memref<4xf32, strided<[1]>>
+  linalg.fill ins(%zero : f32) outs(%x : memref<4xf32, strided<[1]>>)
+  return
+}
+
+// CHECK-LABEL: func.func @fill_holds_a_part_whatever_its_offset(
+func.func @fill_holds_a_part_whatever_its_offset(%a: memref<2x2xf32>, %out: memref<?x4xf32>, %i: index) {
+  %zero = arith.constant 0.0 : f32
+  %x = memref.subview %out[%i, 1] [2, 2] [1, 1] : memref<?x4xf32> to memref<2x2xf32, strided<[4, 1], offset: ?>>
+  // CHECK-NOT: memref.copy
+  memref.copy %a, %x : memref<2x2xf32> to memref<2x2xf32, strided<[4, 1], offset: ?>>
+  %y = memref.subview %out[%i, 0] [2, 4] [1, 1] : memref<?x4xf32> to memref<2x4xf32, strided<[4, 1], offset: ?>>
+  linalg.fill ins(%zero : f32) outs(%y : memref<2x4xf32, strided<[4, 1], offset: ?>>)
+  return
+}
+
+// CHECK-LABEL: func.func @fill_ends_too_early(
+func.func @fill_ends_too_early(%a: memref<4xf32>, %out: memref<8xf32>) {
+  %zero = arith.constant 0.0 : f32
+  %y = memref.subview %out[2] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 2>>
+  // CHECK: memref.copy %a, %y
+  memref.copy %a, %y : memref<4xf32> to memref<4xf32, strided<[1], offset: 2>>
+  %x = memref.subview %out[0] [5] [1] : memref<8xf32> to memref<5xf32, strided<[1]>>
+  linalg.fill ins(%zero : f32) outs(%x : memref<5xf32, strided<[1]>>)
+  return
+}

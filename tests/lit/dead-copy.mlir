@@ -440,3 +440,92 @@ func.func @read_in_the_generic_body(%a: memref<8xf32>, %out: memref<8xf32>) {
   linalg.add ins(%t, %t : memref<8xf32>, memref<8xf32>) outs(%out : memref<8xf32>)
   return
 }
+
+// CHECK-LABEL: func.func @free_is_conditional(
+func.func @free_is_conditional(%a: memref<8xf32>, %i: index, %c: i1, %d: i1) {
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK: memref.copy %a, %t
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  bufferization.dealloc (%t : memref<8xf32>) if (%c)
+  scf.if %d {
+    %x1 = memref.load %t[%i] : memref<8xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @local_to_a_later_block(
+func.func @local_to_a_later_block(%a: memref<8xf32>) {
+  cf.br ^next
+^next:
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [dead-copy]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  cf.br ^last
+^last:
+  return
+}
+
+// CHECK-LABEL: func.func @read_only_before_the_copy_in_a_cycle(
+func.func @read_only_before_the_copy_in_a_cycle(%a: memref<8xf32>, %i: index, %c: i1) {
+  cf.br ^again
+^again:
+  %t = memref.alloc() : memref<8xf32>
+  %x = memref.load %t[%i] : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [dead-copy]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  cf.cond_br %c, ^again, ^last
+^last:
+  return
+}
+
+// CHECK-LABEL: func.func @handed_to_the_next_run_of_its_block(
+func.func @handed_to_the_next_run_of_its_block(%a: memref<8xf32>, %b: memref<8xf32>, %i: index, %c: i1) {
+  cf.br ^again(%b : memref<8xf32>)
+^again(%p: memref<8xf32>):
+  %x = memref.load %p[%i] : memref<8xf32>
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK: memref.copy %a, %t
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  cf.cond_br %c, ^again(%t : memref<8xf32>), ^last
+^last:
+  return
+}
+
+// CHECK-LABEL: func.func @choice_ends_with_the_branch(
+func.func @choice_ends_with_the_branch(%a: memref<8xf32>, %b: memref<8xf32>, %i: index, %c: i1, %d: i1) {
+  scf.if %c {
+    %t = memref.alloc() : memref<8xf32>
+    %r = arith.select %d, %t, %b : memref<8xf32>
+    %x1 = memref.load %r[%i] : memref<8xf32>
+    // CHECK-NOT: memref.copy
+    // WHY: :[[# @LINE + 1]]:5: removable [dead-copy]
+    memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @choice_ends_with_the_function(
+func.func @choice_ends_with_the_function(%a: memref<8xf32>, %b: memref<8xf32>, %i: index, %d: i1) -> f32 {
+  %t = memref.alloc() : memref<8xf32>
+  %r = arith.select %d, %t, %b : memref<8xf32>
+  %x1 = memref.load %r[%i] : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [dead-copy]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @other_name_was_only_partly_rewritten(
+func.func @other_name_was_only_partly_rewritten(%a: memref<8xf32>, %b: memref<4xf32>, %i: index, %c: i1) -> f32 {
+  %zero = arith.constant 0.0 : f32
+  %t = memref.alloc() : memref<8xf32>
+  %r = arith.select %c, %t, %a : memref<8xf32>
+  // CHECK: memref.copy %a, %t
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  %s = memref.alloc() : memref<8xf32>
+  linalg.fill ins(%zero : f32) outs(%s : memref<8xf32>)
+  %x1 = memref.load %r[%i] : memref<8xf32>
+  return %x1 : f32
+}

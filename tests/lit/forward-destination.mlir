@@ -515,3 +515,319 @@ func.func @returned_as_well(%a: memref<8xf32>, %out: memref<8xf32>) -> memref<8x
   memref.copy %t, %out : memref<8xf32> to memref<8xf32>
   return %t : memref<8xf32>
 }
+
+// CHECK-LABEL: func.func @background_is_a_copy(
+// CHECK: memref.copy %b, %p
+// CHECK: linalg.add {{.*}} outs(%y :
+func.func @background_is_a_copy(%a: memref<8xf32>, %b: memref<10xf32>) -> memref<10xf32> {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %p = memref.alloc() : memref<10xf32>
+  memref.copy %b, %p : memref<10xf32> to memref<10xf32>
+  %y = memref.subview %p[1] [8] [1] : memref<10xf32> to memref<8xf32, strided<[1], offset: 1>>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %t, %y : memref<8xf32> to memref<8xf32, strided<[1], offset: 1>>
+  return %p : memref<10xf32>
+}
+
+// CHECK-LABEL: func.func @background_statement_also_builds_the_value(
+func.func @background_statement_also_builds_the_value(%a: memref<4xf32>, %c: i1) -> memref<10xf32> {
+  %zero = arith.constant 0.0 : f32
+  %one = arith.constant 1.0 : f32
+  %t = memref.alloc() : memref<8xf32>
+  %low = memref.subview %t[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %high = memref.subview %t[4] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 4>>
+  linalg.add ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%low : memref<4xf32, strided<[1]>>)
+  %p = memref.alloc() : memref<10xf32>
+  scf.if %c {
+    linalg.fill ins(%one : f32) outs(%high : memref<4xf32, strided<[1], offset: 4>>)
+    linalg.fill ins(%zero : f32) outs(%p : memref<10xf32>)
+  }
+  %y = memref.subview %p[1] [8] [1] : memref<10xf32> to memref<8xf32, strided<[1], offset: 1>>
+  // CHECK: memref.copy %t, %y
+  memref.copy %t, %y : memref<8xf32> to memref<8xf32, strided<[1], offset: 1>>
+  return %p : memref<10xf32>
+}
+
+// CHECK-LABEL: func.func @pad_in_a_later_block(
+func.func @pad_in_a_later_block(%a: memref<8xf32>) -> memref<10xf32> {
+  %zero = arith.constant 0.0 : f32
+  cf.br ^next
+^next:
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %p = memref.alloc() : memref<10xf32>
+  linalg.fill ins(%zero : f32) outs(%p : memref<10xf32>)
+  %x = memref.subview %p[1] [8] [1] : memref<10xf32> to memref<8xf32, strided<[1], offset: 1>>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %t, %x : memref<8xf32> to memref<8xf32, strided<[1], offset: 1>>
+  return %p : memref<10xf32>
+}
+
+// CHECK-LABEL: func.func @target_comes_from_a_sibling_block(
+func.func @target_comes_from_a_sibling_block(%a: memref<8xf32>, %out: memref<16xf32>, %i: index) {
+  cf.br ^first
+^first:
+  %x = memref.subview %out[%i] [8] [1] : memref<16xf32> to memref<8xf32, strided<[1], offset: ?>>
+  cf.br ^second
+^second:
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %t, %x : memref<8xf32> to memref<8xf32, strided<[1], offset: ?>>
+  return
+}
+
+// CHECK-LABEL: func.func @clone_of_a_dynamic_buffer(
+func.func @clone_of_a_dynamic_buffer(%a: memref<?xf32>, %n: index) -> memref<?xf32> {
+  %s = memref.alloc(%n) : memref<?xf32>
+  linalg.add ins(%a, %a : memref<?xf32>, memref<?xf32>) outs(%s : memref<?xf32>)
+  // CHECK-NOT: %t
+  // WHY: :[[# @LINE + 1]]:8: removable [forward-destination]
+  %t = bufferization.clone %s : memref<?xf32> to memref<?xf32>
+  return %t : memref<?xf32>
+}
+
+// CHECK-LABEL: func.func @temporary_is_a_clone(
+func.func @temporary_is_a_clone(%a: memref<8xf32>, %out: memref<8xf32>, %i: index, %v: f32) {
+  %t = bufferization.clone %a : memref<8xf32> to memref<8xf32>
+  memref.store %v, %t[%i] : memref<8xf32>
+  // CHECK: memref.copy %t, %out
+  memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @target_may_be_the_temporary(
+func.func @target_may_be_the_temporary(%a: memref<8xf32>, %b: memref<8xf32>, %c: i1) {
+  %t = memref.alloc() : memref<8xf32>
+  %r = arith.select %c, %t, %b : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  // CHECK: memref.copy %t, %r
+  memref.copy %t, %r : memref<8xf32> to memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @earlier_value_is_overwritten_by_a_loop(
+func.func @earlier_value_is_overwritten_by_a_loop(%a: memref<8xf32>, %out: memref<8xf32>, %i: index, %v: f32) -> (f32, f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  %x2 = memref.load %out[%i] : memref<8xf32>
+  scf.for %k = %c0 to %c8 step %c1 {
+    memref.store %v, %t[%k] : memref<8xf32>
+  }
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  return %x1, %x2 : f32, f32
+}
+
+// CHECK-LABEL: func.func @loop_reads_only_its_own_writes(
+func.func @loop_reads_only_its_own_writes(%a: memref<8xf32>, %out: memref<8xf32>, %i: index, %v: f32) -> (f32, f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  %x2 = memref.load %out[%i] : memref<8xf32>
+  scf.for %k = %c0 to %c8 step %c1 {
+    memref.store %v, %t[%k] : memref<8xf32>
+    %x3 = memref.load %t[%k] : memref<8xf32>
+  }
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  return %x1, %x2 : f32, f32
+}
+
+// CHECK-LABEL: func.func @halves_of_one_result(
+// CHECK: memref.subview %out[2] [8] [1]
+func.func @halves_of_one_result(%a: memref<8xf32>, %out: memref<12xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x = memref.subview %t[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %y = memref.subview %t[4] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 4>>
+  %p = memref.subview %out[2] [4] [1] : memref<12xf32> to memref<4xf32, strided<[1], offset: 2>>
+  %q = memref.subview %out[6] [4] [1] : memref<12xf32> to memref<4xf32, strided<[1], offset: 6>>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %x, %p : memref<4xf32, strided<[1]>> to memref<4xf32, strided<[1], offset: 2>>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %y, %q : memref<4xf32, strided<[1], offset: 4>> to memref<4xf32, strided<[1], offset: 6>>
+  return
+}
+
+// CHECK-LABEL: func.func @halves_at_an_unknown_offset(
+func.func @halves_at_an_unknown_offset(%a: memref<8xf32>, %out: memref<12xf32>, %i: index) {
+  %c4 = arith.constant 4 : index
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x = memref.subview %t[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %y = memref.subview %t[4] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 4>>
+  %next = arith.addi %i, %c4 : index
+  %p = memref.subview %out[%i] [4] [1] : memref<12xf32> to memref<4xf32, strided<[1], offset: ?>>
+  %q = memref.subview %out[%next] [4] [1] : memref<12xf32> to memref<4xf32, strided<[1], offset: ?>>
+  // CHECK: memref.copy %x, %p
+  memref.copy %x, %p : memref<4xf32, strided<[1]>> to memref<4xf32, strided<[1], offset: ?>>
+  // CHECK: memref.copy %y, %q
+  memref.copy %y, %q : memref<4xf32, strided<[1], offset: 4>> to memref<4xf32, strided<[1], offset: ?>>
+  return
+}
+
+// CHECK-LABEL: func.func @halves_go_to_a_global(
+func.func @halves_go_to_a_global(%a: memref<8xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x = memref.subview %t[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %y = memref.subview %t[4] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 4>>
+  %g = memref.get_global @state : memref<8xf32>
+  %p = memref.subview %g[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %q = memref.subview %g[4] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 4>>
+  // CHECK: memref.copy %x, %p
+  memref.copy %x, %p : memref<4xf32, strided<[1]>> to memref<4xf32, strided<[1]>>
+  // CHECK: memref.copy %y, %q
+  memref.copy %y, %q : memref<4xf32, strided<[1], offset: 4>> to memref<4xf32, strided<[1], offset: 4>>
+  return
+}
+
+memref.global "private" @state : memref<8xf32> = dense<0.0>
+
+// CHECK-LABEL: func.func @halves_go_to_rows(
+func.func @halves_go_to_rows(%a: memref<8xf32>, %out: memref<2x4xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x = memref.subview %t[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %y = memref.subview %t[4] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 4>>
+  %p = memref.subview %out[0, 0] [1, 4] [1, 1] : memref<2x4xf32> to memref<4xf32, strided<[1]>>
+  %q = memref.subview %out[1, 0] [1, 4] [1, 1] : memref<2x4xf32> to memref<4xf32, strided<[1], offset: 4>>
+  // CHECK: memref.copy %x, %p
+  memref.copy %x, %p : memref<4xf32, strided<[1]>> to memref<4xf32, strided<[1]>>
+  // CHECK: memref.copy %y, %q
+  memref.copy %y, %q : memref<4xf32, strided<[1], offset: 4>> to memref<4xf32, strided<[1], offset: 4>>
+  return
+}
+
+// CHECK-LABEL: func.func @halves_would_start_before_the_target(
+func.func @halves_would_start_before_the_target(%a: memref<6xf32>, %out: memref<16xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  %used = memref.subview %t[2] [6] [1] : memref<8xf32> to memref<6xf32, strided<[1], offset: 2>>
+  linalg.add ins(%a, %a : memref<6xf32>, memref<6xf32>) outs(%used : memref<6xf32, strided<[1], offset: 2>>)
+  %x = memref.subview %t[2] [2] [1] : memref<8xf32> to memref<2xf32, strided<[1], offset: 2>>
+  %y = memref.subview %t[4] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 4>>
+  %p = memref.subview %out[0] [2] [1] : memref<16xf32> to memref<2xf32, strided<[1]>>
+  %q = memref.subview %out[2] [4] [1] : memref<16xf32> to memref<4xf32, strided<[1], offset: 2>>
+  // CHECK: memref.copy %x, %p
+  memref.copy %x, %p : memref<2xf32, strided<[1], offset: 2>> to memref<2xf32, strided<[1]>>
+  // CHECK: memref.copy %y, %q
+  memref.copy %y, %q : memref<4xf32, strided<[1], offset: 4>> to memref<4xf32, strided<[1], offset: 2>>
+  return
+}
+
+// CHECK-LABEL: func.func @halves_are_interleaved(
+func.func @halves_are_interleaved(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x = memref.subview %t[0] [4] [2] : memref<8xf32> to memref<4xf32, strided<[2]>>
+  %y = memref.subview %t[1] [4] [2] : memref<8xf32> to memref<4xf32, strided<[2], offset: 1>>
+  %p = memref.subview %out[0] [4] [2] : memref<8xf32> to memref<4xf32, strided<[2]>>
+  %q = memref.subview %out[1] [4] [2] : memref<8xf32> to memref<4xf32, strided<[2], offset: 1>>
+  // CHECK: memref.copy %x, %p
+  memref.copy %x, %p : memref<4xf32, strided<[2]>> to memref<4xf32, strided<[2]>>
+  // CHECK: memref.copy %y, %q
+  memref.copy %y, %q : memref<4xf32, strided<[2], offset: 1>> to memref<4xf32, strided<[2], offset: 1>>
+  return
+}
+
+// CHECK-LABEL: func.func @halves_of_unknown_size(
+func.func @halves_of_unknown_size(%a: memref<?xf32>, %n: index) -> memref<16xf32> {
+  %c2 = arith.constant 2 : index
+  %c8 = arith.constant 8 : index
+  %m = arith.minsi %n, %c8 : index
+  %t = memref.alloc(%m) : memref<?xf32>
+  linalg.add ins(%a, %a : memref<?xf32>, memref<?xf32>) outs(%t : memref<?xf32>)
+  %p = memref.alloc() : memref<16xf32>
+  %rest = arith.subi %m, %c2 : index
+  %x = memref.subview %t[0] [2] [1] : memref<?xf32> to memref<2xf32, strided<[1]>>
+  %y = memref.subview %t[2] [%rest] [1] : memref<?xf32> to memref<?xf32, strided<[1], offset: 2>>
+  %u = memref.subview %p[0] [2] [1] : memref<16xf32> to memref<2xf32, strided<[1]>>
+  %z = memref.subview %p[2] [%rest] [1] : memref<16xf32> to memref<?xf32, strided<[1], offset: 2>>
+  // CHECK: memref.copy %x, %u
+  memref.copy %x, %u : memref<2xf32, strided<[1]>> to memref<2xf32, strided<[1]>>
+  // CHECK: memref.copy %y, %z
+  memref.copy %y, %z : memref<?xf32, strided<[1], offset: 2>> to memref<?xf32, strided<[1], offset: 2>>
+  return %p : memref<16xf32>
+}
+
+// CHECK-LABEL: func.func @halves_are_transposed(
+func.func @halves_are_transposed(%a: memref<4x4xf32>, %out: memref<4x4xf32>) {
+  %t = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+  %x = memref.subview %t[0, 0] [2, 4] [1, 1] : memref<4x4xf32> to memref<2x4xf32, strided<[4, 1]>>
+  %y = memref.subview %t[2, 0] [2, 4] [1, 1] : memref<4x4xf32> to memref<2x4xf32, strided<[4, 1], offset: 8>>
+  %p = memref.subview %out[0, 0] [2, 4] [1, 1] : memref<4x4xf32> to memref<2x4xf32, strided<[4, 1]>>
+  %q = memref.subview %out[2, 0] [2, 4] [1, 1] : memref<4x4xf32> to memref<2x4xf32, strided<[4, 1], offset: 8>>
+  %xt = memref.transpose %x (d0, d1) -> (d1, d0) : memref<2x4xf32, strided<[4, 1]>> to memref<4x2xf32, strided<[1, 4]>>
+  %yt = memref.transpose %y (d0, d1) -> (d1, d0) : memref<2x4xf32, strided<[4, 1], offset: 8>> to memref<4x2xf32, strided<[1, 4], offset: 8>>
+  %pt = memref.transpose %p (d0, d1) -> (d1, d0) : memref<2x4xf32, strided<[4, 1]>> to memref<4x2xf32, strided<[1, 4]>>
+  %qt = memref.transpose %q (d0, d1) -> (d1, d0) : memref<2x4xf32, strided<[4, 1], offset: 8>> to memref<4x2xf32, strided<[1, 4], offset: 8>>
+  // CHECK: memref.copy %xt, %pt
+  memref.copy %xt, %pt : memref<4x2xf32, strided<[1, 4]>> to memref<4x2xf32, strided<[1, 4]>>
+  // CHECK: memref.copy %yt, %qt
+  memref.copy %yt, %qt : memref<4x2xf32, strided<[1, 4], offset: 8>> to memref<4x2xf32, strided<[1, 4], offset: 8>>
+  return
+}
+
+// CHECK-LABEL: func.func @rest_would_change_dead_memory(
+func.func @rest_would_change_dead_memory(%a: memref<8xf32>, %v: f32) -> memref<16xf32> {
+  %c6 = arith.constant 6 : index
+  %c7 = arith.constant 7 : index
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %p = memref.alloc() : memref<16xf32>
+  %x = memref.subview %t[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  %y = memref.subview %t[4] [2] [1] : memref<8xf32> to memref<2xf32, strided<[1], offset: 4>>
+  %u = memref.subview %p[0] [4] [1] : memref<16xf32> to memref<4xf32, strided<[1]>>
+  %z = memref.subview %p[4] [2] [1] : memref<16xf32> to memref<2xf32, strided<[1], offset: 4>>
+  // CHECK: memref.copy %x, %u
+  memref.copy %x, %u : memref<4xf32, strided<[1]>> to memref<4xf32, strided<[1]>>
+  // CHECK: memref.copy %y, %z
+  memref.copy %y, %z : memref<2xf32, strided<[1], offset: 4>> to memref<2xf32, strided<[1], offset: 4>>
+  memref.store %v, %p[%c6] : memref<16xf32>
+  memref.store %v, %p[%c7] : memref<16xf32>
+  return %p : memref<16xf32>
+}
+
+// CHECK-LABEL: func.func @old_state_is_not_the_new_allocation(
+func.func @old_state_is_not_the_new_allocation(%a: memref<4x4xf32>, %i: index, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.for %k = %c0 to %n step %c1 iter_args(%p = %a) -> (memref<4x4xf32>) {
+    %next = memref.alloc() : memref<4x4xf32>
+    %t = memref.alloc() : memref<4x4xf32>
+    linalg.transpose ins(%p : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
+    // CHECK-NOT: memref.copy
+    // WHY: :[[# @LINE + 1]]:5: removable [forward-destination]
+    memref.copy %t, %next : memref<4x4xf32> to memref<4x4xf32>
+    scf.yield %next : memref<4x4xf32>
+  }
+  %x1 = memref.load %r[%i, %i] : memref<4x4xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @reinterpreted_target_overlaps_itself(
+func.func @reinterpreted_target_overlaps_itself(%a: memref<2x4xf32>, %i: index, %v: f32) -> memref<8xf32> {
+  %p = memref.alloc() : memref<8xf32>
+  %y = memref.reinterpret_cast %p to offset: [0], sizes: [2, 4], strides: [2, 1] : memref<8xf32> to memref<2x4xf32, strided<[2, 1]>>
+  %t = memref.alloc() : memref<2x4xf32>
+  linalg.add ins(%a, %a : memref<2x4xf32>, memref<2x4xf32>) outs(%t : memref<2x4xf32>)
+  memref.store %v, %t[%i, %i] : memref<2x4xf32>
+  // CHECK: linalg.copy ins(%t
+  // WHY: :[[# @LINE + 1]]:3: needed [layout]
+  linalg.copy ins(%t : memref<2x4xf32>) outs(%y : memref<2x4xf32, strided<[2, 1]>>)
+  return %p : memref<8xf32>
+}

@@ -653,3 +653,155 @@ func.func @target_is_a_global(%a: memref<2xf32>, %i: index) -> f32 {
 }
 
 memref.global "private" @variable : memref<2xf32> = dense<0.0>
+
+// CHECK-LABEL: func.func @source_is_written_after_the_read_in_one_branch(
+func.func @source_is_written_after_the_read_in_one_branch(%a: memref<8xf32>, %i: index, %j: index, %c: i1, %v: f32) {
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  scf.if %c {
+    %x1 = memref.load %t[%i] : memref<8xf32>
+    memref.store %v, %a[%j] : memref<8xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @loop_writes_behind_its_read(
+func.func @loop_writes_behind_its_read(%a: memref<8xf32>, %v: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c7 = arith.constant 7 : index
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  scf.for %k = %c0 to %c7 step %c1 {
+    memref.store %v, %a[%k] : memref<8xf32>
+    %p = arith.addi %k, %c1 : index
+    %x = memref.load %t[%p] : memref<8xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @later_loop_reads_only_its_own_writes(
+func.func @later_loop_reads_only_its_own_writes(%a: memref<8xf32>, %i: index, %j: index, %v: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  memref.store %v, %a[%j] : memref<8xf32>
+  scf.for %k = %c0 to %c4 step %c1 {
+    memref.store %v, %t[%k] : memref<8xf32>
+    %x2 = memref.load %t[%k] : memref<8xf32>
+  }
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @restored_in_the_same_branch(
+func.func @restored_in_the_same_branch(%a: memref<8xf32>, %j: index, %c: i1, %v: f32) {
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK: memref.copy %a, %t
+  // WHY: :[[# @LINE + 1]]:3: needed [clobbered]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  scf.if %c {
+    memref.store %v, %a[%j] : memref<8xf32>
+    // CHECK: memref.copy
+    memref.copy %t, %a : memref<8xf32> to memref<8xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @noalias_argument_freed(
+func.func @noalias_argument_freed(%a: memref<8xf32> {llvm.noalias}, %i: index) -> f32 {
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK: memref.copy %a, %t
+  // WHY: :[[# @LINE + 1]]:3: needed [clobbered]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  memref.dealloc %a : memref<8xf32>
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @unknown_stride(
+func.func @unknown_stride(%a: memref<8xf32, strided<[?]>>, %out: memref<8xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK: memref.copy %a, %t
+  // WHY: :[[# @LINE + 1]]:3: deliberate [packing]
+  memref.copy %a, %t : memref<8xf32, strided<[?]>> to memref<8xf32>
+  linalg.add ins(%t, %t : memref<8xf32>, memref<8xf32>) outs(%out : memref<8xf32>)
+  return
+}
+
+// CHECK-LABEL: func.func @elements_are_memrefs(
+func.func @elements_are_memrefs(%a: memref<2xmemref<8xf32>>, %i: index) {
+  %t = memref.alloc() : memref<2xmemref<8xf32>>
+  // CHECK: memref.copy %a, %t
+  memref.copy %a, %t : memref<2xmemref<8xf32>> to memref<2xmemref<8xf32>>
+  %r = memref.load %t[%i] : memref<2xmemref<8xf32>>
+  %x = memref.load %r[%i] : memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @temporary_is_written_while_the_vector_waits(
+func.func @temporary_is_written_while_the_vector_waits(%a: memref<8xf32>, %i: index) -> (f32, f32) {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  %t = memref.alloc() : memref<8xf32>
+  %x = vector.transfer_read %a[%c0], %zero {in_bounds = [true]} : memref<8xf32>, vector<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  // CHECK: vector.transfer_write %x, %t[%c0]
+  vector.transfer_write %x, %t[%c0] {in_bounds = [true]} : vector<8xf32>, memref<8xf32>
+  %x2 = memref.load %t[%i] : memref<8xf32>
+  return %x1, %x2 : f32, f32
+}
+
+// CHECK-LABEL: func.func @vector_of_unknown_length(
+func.func @vector_of_unknown_length(%a: memref<8xf32>, %i: index, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %zero = arith.constant 0.0 : f32
+  %length = arith.maxsi %n, %c0 : index
+  %size = arith.minsi %length, %c4 : index
+  %t = memref.alloc(%size) : memref<?xf32>
+  %mask = vector.create_mask %n : vector<4xi1>
+  %x = vector.transfer_read %a[%c2], %zero, %mask {in_bounds = [true]} : memref<8xf32>, vector<4xf32>
+  // CHECK: vector.transfer_write %x, %t[%c0], %mask
+  vector.transfer_write %x, %t[%c0], %mask {in_bounds = [true]} : vector<4xf32>, memref<?xf32>
+  %x1 = memref.load %t[%i] : memref<?xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @two_dead_outputs_become_one(
+func.func @two_dead_outputs_become_one(%a: memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %s = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%s : memref<8xf32>)
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK: memref.copy %s, %t
+  // WHY: :[[# @LINE + 1]]:3: needed [clobbered]
+  memref.copy %s, %t : memref<8xf32> to memref<8xf32>
+  linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>], iterator_types = ["parallel"]} outs(%t, %s : memref<8xf32>, memref<8xf32>) {
+  ^bb0(%x: f32, %y: f32):
+    memref.store %x, %a[%c0] : memref<8xf32>
+    linalg.yield %y, %x : f32, f32
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @unit_dimension_may_have_any_stride(
+func.func @unit_dimension_may_have_any_stride(%a: memref<1x8xf32>, %b: memref<1x8xf32>) {
+  %t = memref.alloc() : memref<1x8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
+  memref.copy %a, %t : memref<1x8xf32> to memref<1x8xf32>
+  %x = memref.subview %a[0, 0] [1, 8] [2, 1] : memref<1x8xf32> to memref<1x8xf32, strided<[16, 1]>>
+  linalg.add ins(%t, %b : memref<1x8xf32>, memref<1x8xf32>) outs(%x : memref<1x8xf32, strided<[16, 1]>>)
+  return
+}

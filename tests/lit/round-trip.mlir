@@ -185,3 +185,25 @@ func.func @vector_goes_back_after_a_write(%a: memref<8xf32>, %i: index, %j: inde
   vector.transfer_write %x, %a[%c0] {in_bounds = [true]} : vector<8xf32>, memref<8xf32>
   return %x1 : f32
 }
+
+// CHECK-LABEL: func.func @copied_back_in_every_iteration(
+func.func @copied_back_in_every_iteration(%a: memref<8xf32>, %i: index, %v: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %t = memref.alloc() : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [round-trip]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  scf.for %k = %c0 to %c8 step %c1 {
+    %x = memref.load %t[%i] : memref<8xf32>
+    memref.store %x, %t[%k] : memref<8xf32>
+    // CHECK-NOT: memref.copy
+    memref.copy %t, %a : memref<8xf32> to memref<8xf32>
+  }
+  memref.store %v, %t[%i] : memref<8xf32>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [round-trip]
+  memref.copy %t, %a : memref<8xf32> to memref<8xf32>
+  return
+}

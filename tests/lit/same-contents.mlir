@@ -200,3 +200,30 @@ func.func @earlier_copy_shifts_its_own_source(%a: memref<8xf32>) {
   linalg.copy ins(%x : memref<4xf32, strided<[1]>>) outs(%y : memref<4xf32, strided<[1], offset: 1>>)
   return
 }
+
+// CHECK-LABEL: func.func @same_reshaped_part(
+func.func @same_reshaped_part(%a: memref<2x4xf32>, %b: memref<8xf32>) {
+  %x = memref.collapse_shape %a [[0, 1]] : memref<2x4xf32> into memref<8xf32>
+  %y = memref.subview %x[1] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: 1>>
+  %z = memref.subview %b[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  // CHECK: memref.copy
+  memref.copy %z, %y : memref<4xf32, strided<[1]>> to memref<4xf32, strided<[1], offset: 1>>
+  // CHECK-NOT: memref.copy
+  memref.copy %z, %y : memref<4xf32, strided<[1]>> to memref<4xf32, strided<[1], offset: 1>>
+  return
+}
+
+// CHECK-LABEL: func.func @other_copy_in_between(
+func.func @other_copy_in_between(%a: memref<8xf32>, %b: memref<8xf32>, %e: memref<8xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  // CHECK: memref.copy
+  memref.copy %a, %b : memref<8xf32> to memref<8xf32>
+  scf.for %k = %c0 to %n step %c1 {
+    // CHECK: memref.copy
+    memref.copy %e, %b : memref<8xf32> to memref<8xf32>
+    // CHECK: memref.copy %a, %b
+    memref.copy %a, %b : memref<8xf32> to memref<8xf32>
+  }
+  return
+}

@@ -178,3 +178,13 @@ func.func @loop_changes_its_buffer(%a: memref<8xf32>, %b: memref<8xf32>, %n: ind
   memref.copy %r, %a : memref<8xf32> to memref<8xf32>
   return
 }
+
+// CHECK-LABEL: func.func @stride_of_a_single_element(
+func.func @stride_of_a_single_element(%a: memref<8xf32>) {
+  %x = memref.subview %a[3] [1] [2] : memref<8xf32> to memref<1xf32, strided<[2], offset: 3>>
+  %y = memref.subview %a[3] [1] [1] : memref<8xf32> to memref<1xf32, strided<[1], offset: 3>>
+  // CHECK-NOT: memref.copy
+  // WHY: :[[# @LINE + 1]]:3: removable [self-copy]
+  memref.copy %x, %y : memref<1xf32, strided<[2], offset: 3>> to memref<1xf32, strided<[1], offset: 3>>
+  return
+}

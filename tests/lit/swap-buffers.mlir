@@ -384,3 +384,119 @@ func.func @state_is_read_in_an_earlier_block(%a: memref<4x4xf32>, %i: index, %n:
   }
   cf.br ^done
 }
+
+// CHECK-LABEL: func.func @branch_is_no_loop(
+func.func @branch_is_no_loop(%a: memref<4x4xf32>, %i: index, %c: i1) -> f32 {
+  %s = memref.alloc() : memref<4x4xf32>
+  %t = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  scf.if %c {
+    linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
+  }
+  %x1 = memref.load %s[%i, %i] : memref<4x4xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @state_is_only_used_in_an_outer_loop(
+func.func @state_is_only_used_in_an_outer_loop(%a: memref<4x4xf32>, %out: memref<4x4xf32>, %i: index, %n: index, %m: index, %v: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  %t = memref.alloc() : memref<4x4xf32>
+  scf.for %outer = %c0 to %m step %c1 {
+    memref.store %v, %s[%i, %i] : memref<4x4xf32>
+    scf.for %k = %c0 to %n step %c1 {
+      linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
+      // WHY: :[[# @LINE + 1]]:7: needed
+      memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
+    }
+    linalg.add ins(%s, %out : memref<4x4xf32>, memref<4x4xf32>) outs(%out : memref<4x4xf32>)
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @next_state_is_freed_conditionally(
+func.func @next_state_is_freed_conditionally(%a: memref<4x4xf32>, %i: index, %n: index, %c: i1) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  %t = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  scf.for %k = %c0 to %n step %c1 {
+    linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
+  }
+  bufferization.dealloc (%t : memref<4x4xf32>) if (%c)
+  %x1 = memref.load %s[%i, %i] : memref<4x4xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @state_is_a_global(
+func.func @state_is_a_global(%n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.get_global @grid : memref<4x4xf32>
+  %t = memref.alloc() : memref<4x4xf32>
+  scf.for %k = %c0 to %n step %c1 {
+    linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
+  }
+  return
+}
+
+memref.global "private" @grid : memref<4x4xf32> = dense<1.0>
+
+// CHECK-LABEL: func.func @state_is_used_without_its_rank(
+func.func @state_is_used_without_its_rank(%a: memref<4x4xf32>, %out: memref<*xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  %t = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  scf.for %k = %c0 to %n step %c1 {
+    linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
+  }
+  %x = memref.cast %s : memref<4x4xf32> to memref<*xf32>
+  memref.copy %x, %out : memref<*xf32> to memref<*xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @next_state_is_used_without_its_rank(
+func.func @next_state_is_used_without_its_rank(%a: memref<4x4xf32>, %out: memref<*xf32>, %i: index, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  %t = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  scf.for %k = %c0 to %n step %c1 {
+    linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
+    %x = memref.cast %t : memref<4x4xf32> to memref<*xf32>
+    memref.copy %x, %out : memref<*xf32> to memref<*xf32>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
+  }
+  %x1 = memref.load %s[%i, %i] : memref<4x4xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @buffers_have_a_layout(
+func.func @buffers_have_a_layout(%a: memref<4x4xf32>, %i: index, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32, strided<[8, 1]>>
+  %t = memref.alloc() : memref<4x4xf32, strided<[8, 1]>>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32, strided<[8, 1]>>)
+  scf.for %k = %c0 to %n step %c1 {
+    linalg.transpose ins(%s : memref<4x4xf32, strided<[8, 1]>>) outs(%t : memref<4x4xf32, strided<[8, 1]>>) permutation = [1, 0]
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %t, %s : memref<4x4xf32, strided<[8, 1]>> to memref<4x4xf32, strided<[8, 1]>>
+  }
+  %x1 = memref.load %s[%i, %i] : memref<4x4xf32, strided<[8, 1]>>
+  return %x1 : f32
+}

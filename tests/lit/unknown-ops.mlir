@@ -99,3 +99,27 @@ func.func @vector_may_hold_an_old_value(%a: memref<8xf32>) {
   vector.transfer_write %x, %a[%c0] {in_bounds = [true]} : vector<8xf32>, memref<8xf32>
   return
 }
+
+memref.global "private" constant @table : memref<2xf32> = dense<[1.0, 2.0]>
+
+// CHECK-LABEL: func.func @misses_a_constant(
+func.func @misses_a_constant(%i: index) -> f32 {
+  %g = memref.get_global @table : memref<2xf32>
+  %t = memref.alloc() : memref<2xf32>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
+  memref.copy %g, %t : memref<2xf32> to memref<2xf32>
+  "user.op"() : () -> ()
+  %x1 = memref.load %t[%i] : memref<2xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @result_may_be_an_argument(
+func.func @result_may_be_an_argument(%a: memref<8xf32>, %i: index, %j: index, %v: f32) -> f32 {
+  %r = "user.op"() : () -> memref<8xf32>
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: unknown [unknown-op]
+  memref.copy %r, %t : memref<8xf32> to memref<8xf32>
+  memref.store %v, %a[%j] : memref<8xf32>
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  return %x1 : f32
+}

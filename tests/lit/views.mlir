@@ -370,3 +370,72 @@ func.func @ambiguous_rank_reduction(%a: memref<2x2x4xf32, strided<[?, 4, 1]>>, %
   memref.copy %x, %y : memref<1x2xf32, strided<[8, 4]>> to memref<1x2xf32>
   return %y : memref<1x2xf32>
 }
+
+// CHECK-LABEL: func.func @transpose_is_inverted_for_the_producer(
+func.func @transpose_is_inverted_for_the_producer(%a: memref<2x4xf32>, %out: memref<2x4xf32>) {
+  %t = memref.alloc() : memref<2x4xf32>
+  linalg.add ins(%a, %a : memref<2x4xf32>, memref<2x4xf32>) outs(%t : memref<2x4xf32>)
+  %x = memref.transpose %t (d0, d1) -> (d1, d0) : memref<2x4xf32> to memref<4x2xf32, strided<[1, 4]>>
+  %y = memref.transpose %out (d0, d1) -> (d1, d0) : memref<2x4xf32> to memref<4x2xf32, strided<[1, 4]>>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %x, %y : memref<4x2xf32, strided<[1, 4]>> to memref<4x2xf32, strided<[1, 4]>>
+  return
+}
+
+// CHECK-LABEL: func.func @rotation_is_inverted(
+// CHECK: memref.transpose %out (d0, d1, d2) -> (d2, d0, d1)
+func.func @rotation_is_inverted(%a: memref<2x3x4xf32>, %out: memref<3x4x2xf32>) {
+  %zero = arith.constant 0.0 : f32
+  %one = arith.constant 1.0 : f32
+  %t = memref.alloc() : memref<2x3x4xf32>
+  linalg.copy ins(%a : memref<2x3x4xf32>) outs(%t : memref<2x3x4xf32>)
+  linalg.fill ins(%one : f32) outs(%t : memref<2x3x4xf32>)
+  %z = memref.subview %t[0, 0, 0] [1, 3, 4] [1, 1, 1] : memref<2x3x4xf32> to memref<1x3x4xf32, strided<[12, 4, 1]>>
+  linalg.fill ins(%zero : f32) outs(%z : memref<1x3x4xf32, strided<[12, 4, 1]>>)
+  %x = memref.transpose %t (d0, d1, d2) -> (d1, d2, d0) : memref<2x3x4xf32> to memref<3x4x2xf32, strided<[4, 1, 12]>>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %x, %out : memref<3x4x2xf32, strided<[4, 1, 12]>> to memref<3x4x2xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @subview_of_everything(
+func.func @subview_of_everything(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x = memref.subview %t[0] [8] [1] : memref<8xf32> to memref<8xf32, strided<[1]>>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %x, %out : memref<8xf32, strided<[1]>> to memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @same_bytes_as_another_type(
+func.func @same_bytes_as_another_type(%a: memref<8xf32>, %i: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloc() : memref<32xi8>
+  %x = memref.view %t[%c0][] : memref<32xi8> to memref<8xf32>
+  %y = memref.view %t[%c0][] : memref<32xi8> to memref<8xi32>
+  // WHY: :[[# @LINE + 1]]:3: needed
+  memref.copy %a, %x : memref<8xf32> to memref<8xf32>
+  %x1 = memref.load %y[%i] : memref<8xi32>
+  return %x1 : i32
+}
+
+// CHECK-LABEL: func.func @temporary_has_an_affine_layout(
+func.func @temporary_has_an_affine_layout(%a: memref<8xf32>, %i: index) -> f32 {
+  %t = memref.alloc() : memref<8xf32, affine_map<(d0) -> (d0 floordiv 2 + d0 mod 2 * 4)>>
+  // WHY: :[[# @LINE + 1]]:3: needed
+  linalg.copy ins(%a : memref<8xf32>) outs(%t : memref<8xf32, affine_map<(d0) -> (d0 floordiv 2 + d0 mod 2 * 4)>>)
+  %x1 = memref.load %t[%i] : memref<8xf32, affine_map<(d0) -> (d0 floordiv 2 + d0 mod 2 * 4)>>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @stride_is_known_to_be_one(
+// CHECK: memref.cast {{.*}} to memref<8xf32, strided<[1], offset: ?>>
+func.func @stride_is_known_to_be_one(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %x = memref.cast %a : memref<8xf32> to memref<8xf32, strided<[?], offset: ?>>
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
+  memref.copy %x, %t : memref<8xf32, strided<[?], offset: ?>> to memref<8xf32>
+  linalg.add ins(%t, %t : memref<8xf32>, memref<8xf32>) outs(%out : memref<8xf32>)
+  return
+}
