@@ -120,8 +120,8 @@ def _indexed(op: Op, operand: Region) -> Region:
 
 
 def accepts(op: Op) -> Accepts:
-    """An access that states its alignment holds only for the memory it was written for."""
-    return Accepts.NOTHING if "alignment" in op.raw else Accepts.ANY_LAYOUT
+    """An access that states its alignment, or that its memory never changes, holds only for that memory."""
+    return Accepts.NOTHING if "alignment" in op.raw or "invariant = true" in op.raw else Accepts.ANY_LAYOUT
 
 
 def load(op: Op, builder: Builder, narrow: Narrow = _indexed) -> None:

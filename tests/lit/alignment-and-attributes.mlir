@@ -150,3 +150,14 @@ func.func @free_is_never_pointed_at_an_argument(%a: memref<8xf32>, %out: memref<
   memref.dealloc %t : memref<8xf32>
   return
 }
+
+// CHECK-LABEL: func.func @load_is_marked_invariant(
+func.func @load_is_marked_invariant(%a: memref<8xf32>, %i: index, %v: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloc() : memref<8xf32>
+  // WHY: :[[# @LINE + 1]]:3: needed [fixed-buffers]
+  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
+  %x = "memref.load"(%t, %c0) {invariant = true} : (memref<8xf32>, index) -> f32
+  memref.store %v, %a[%i] : memref<8xf32>
+  return %x : f32
+}
