@@ -568,3 +568,59 @@ func.func @other_argument_does_not_cover_the_target(%a: memref<8xf32>, %b: memre
   memref.store %v, %out[%i] : memref<8xf32>
   return
 }
+
+// CHECK-LABEL: func.func @temporary_also_holds_another_value(
+// CHECK: %t = memref.alloc
+// CHECK: arith.select
+func.func @temporary_also_holds_another_value(%a: memref<8xf32>, %out: memref<8xf32>, %i: index) -> f32 {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  // WHY: :[[# @LINE + 1]]:3: guarded [forward-destination]
+  memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  memref.dealloc %t : memref<8xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @temporary_on_the_stack(
+// CHECK: memref.alloca
+// CHECK: arith.select
+func.func @temporary_on_the_stack(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %t = memref.alloca() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  // WHY: :[[# @LINE + 1]]:3: guarded [forward-destination]
+  memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @temporary_outside_the_loop(
+// CHECK: %t = memref.alloc
+// CHECK: scf.for
+// CHECK-NEXT: arith.select
+func.func @temporary_outside_the_loop(%a: memref<8xf32>, %out: memref<8xf32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %t = memref.alloc() : memref<8xf32>
+  scf.for %k = %c0 to %n step %c1 {
+    linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+    // WHY: :[[# @LINE + 1]]:5: guarded [forward-destination]
+    memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  }
+  memref.dealloc %t : memref<8xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @temporary_is_freed_only_if_it_was_made(
+// CHECK: [[BUFFER:%.*]] = scf.if [[OVERLAP:%[^ ]*]] ->
+// CHECK: memref.copy
+// CHECK: scf.if [[OVERLAP]] {
+// CHECK-NEXT: memref.dealloc [[BUFFER]]
+func.func @temporary_is_freed_only_if_it_was_made(%a: memref<8xf32>, %out: memref<8xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  // WHY: :[[# @LINE + 1]]:3: guarded [forward-destination]
+  memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  memref.dealloc %t : memref<8xf32>
+  return
+}
