@@ -38,7 +38,7 @@ def test_a_diagnostic_underlines_the_op():
 
 def test_a_witness_is_shown_in_the_order_of_the_text():
     lines = {1: "  %b = memref.alloc()", 2: "\t memref.copy %a, %b", 5: "  memref.store", 6: "  %v = memref.load"}
-    copy = finding(2, column=3, status=Status.NEEDED, witness=WITNESS, help="do less")
+    copy = finding(2, column=3, status=Status.NEEDED, rule="clobbered", witness=WITNESS, help="do less")
     text = rendered("text", report(copy, lines=lines), show_all=True)
     assert "\n".join(text.split("\n")[2:13]) == (
         "1 |   %b = memref.alloc()\n"
@@ -244,3 +244,9 @@ def test_a_picture_without_graphviz_names_it(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CopyelimError, match="needs Graphviz"):
         copyelim.draw(small_graph(), "svg")
+
+
+def test_a_witness_speaks_of_clobbering_only_in_a_conflict():
+    copy = finding(2, column=3, status=Status.NEEDED, rule="part-of-buffer", witness=WITNESS)
+    text = rendered("text", report(copy, lines=dict.fromkeys((1, 2, 5, 6), "  memref.op")), show_all=True)
+    assert "it is written here" in text and "clobber" not in text
