@@ -14,7 +14,7 @@ FIELD = Path(__file__).parents[1] / "cases" / "field"
 NAMES = sorted(path.name.removesuffix(".ideal.mlir") for path in FIELD.glob("*.ideal.mlir"))
 DISTINCT = Options(distinct_args=True)
 # This ideal peels the loop and keeps the state in the rows of an argument, which no rule does.
-SHORT_OF_IDEAL = {"scan-old-state-needed": 3}
+SHORT_OF_IDEAL = {"scan-old-state-needed": 2}
 both_modes = pytest.mark.parametrize("options", [Options(), DISTINCT], ids=["default", "distinct-args"])
 
 
