@@ -624,3 +624,29 @@ func.func @temporary_is_freed_only_if_it_was_made(%a: memref<8xf32>, %out: memre
   memref.dealloc %t : memref<8xf32>
   return
 }
+
+// CHECK-LABEL: func.func @temporary_holds_a_later_value(
+// CHECK: %t = memref.alloc
+// CHECK: arith.select
+func.func @temporary_holds_a_later_value(%a: memref<8xf32>, %out: memref<8xf32>, %i: index) -> f32 {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  // WHY: :[[# @LINE + 1]]:3: guarded [forward-destination]
+  memref.copy %t, %out : memref<8xf32> to memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>)
+  %x1 = memref.load %t[%i] : memref<8xf32>
+  return %x1 : f32
+}
+
+// CHECK-LABEL: func.func @temporary_is_a_reshaped_allocation(
+// CHECK: %t = memref.alloc
+// CHECK: arith.select
+func.func @temporary_is_a_reshaped_allocation(%a: memref<2x4xf32>, %out: memref<8xf32>) {
+  %t = memref.alloc() : memref<2x4xf32>
+  %x = memref.collapse_shape %t [[0, 1]] : memref<2x4xf32> into memref<8xf32>
+  %y = memref.collapse_shape %a [[0, 1]] : memref<2x4xf32> into memref<8xf32>
+  linalg.add ins(%y, %y : memref<8xf32>, memref<8xf32>) outs(%x : memref<8xf32>)
+  // WHY: :[[# @LINE + 1]]:3: guarded [forward-destination]
+  memref.copy %x, %out : memref<8xf32> to memref<8xf32>
+  return
+}

@@ -413,3 +413,214 @@ func.func @next_is_also_handed_on_under_another_name(%a: memref<4x4xf32>, %i: in
   memref.dealloc %r : memref<4x4xf32>
   return %x : f32
 }
+
+memref.global "private" @grid : memref<4x4xf32> = dense<1.0>
+
+// CHECK-LABEL: func.func @source_is_another_choice(
+func.func @source_is_another_choice(%a: memref<4x4xf32>, %n: index, %c: i1) -> memref<4x4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  %u = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%u : memref<4x4xf32>)
+  %q = arith.select %c, %s, %u : memref<4x4xf32>
+  %r, %count = scf.while (%state = %s, %k = %c0) : (memref<4x4xf32>, index) -> (memref<4x4xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %state, %k : memref<4x4xf32>, index
+  } do {
+  ^bb0(%p: memref<4x4xf32>, %done: index):
+    %t = memref.alloc() : memref<4x4xf32>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %q, %t : memref<4x4xf32> to memref<4x4xf32>
+    memref.dealloc %q : memref<4x4xf32>
+    linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %next : memref<4x4xf32>, index
+  }
+  return %r : memref<4x4xf32>
+}
+
+// CHECK-LABEL: func.func @next_is_a_global(
+func.func @next_is_a_global(%a: memref<4x4xf32>, %i: index, %n: index) -> memref<4x4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  %r, %count = scf.while (%state = %s, %k = %c0) : (memref<4x4xf32>, index) -> (memref<4x4xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %state, %k : memref<4x4xf32>, index
+  } do {
+  ^bb0(%p: memref<4x4xf32>, %done: index):
+    %t = memref.get_global @grid : memref<4x4xf32>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    linalg.copy ins(%p : memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    memref.dealloc %p : memref<4x4xf32>
+    linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    %x1 = memref.load %t[%i, %i] : memref<4x4xf32>
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %next : memref<4x4xf32>, index
+  }
+  return %r : memref<4x4xf32>
+}
+
+// CHECK-LABEL: func.func @owned_state_goes_to_an_outer_buffer(
+func.func @owned_state_goes_to_an_outer_buffer(%a: memref<4x4xf32>, %n: index) -> memref<4x4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  %t = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  %r, %count = scf.while (%state = %s, %k = %c0) : (memref<4x4xf32>, index) -> (memref<4x4xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %state, %k : memref<4x4xf32>, index
+  } do {
+  ^bb0(%p: memref<4x4xf32>, %done: index):
+    // WHY: :[[# @LINE + 1]]:5: needed
+    linalg.copy ins(%p : memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    memref.dealloc %p : memref<4x4xf32>
+    linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %next : memref<4x4xf32>, index
+  }
+  return %r : memref<4x4xf32>
+}
+
+// CHECK-LABEL: func.func @state_shrinks(
+func.func @state_shrinks(%m: index, %i: index, %n: index, %v: f32) -> memref<?xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc(%m) : memref<?xf32>
+  memref.store %v, %s[%i] : memref<?xf32>
+  %r, %count = scf.while (%state = %s, %k = %c0) : (memref<?xf32>, index) -> (memref<?xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %state, %k : memref<?xf32>, index
+  } do {
+  ^bb0(%p: memref<?xf32>, %done: index):
+    %size = memref.dim %p, %c0 : memref<?xf32>
+    %less = arith.subi %size, %c1 : index
+    %t = memref.alloc(%less) : memref<?xf32>
+    %x = memref.subview %p[0] [%less] [1] : memref<?xf32> to memref<?xf32, strided<[1]>>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %x, %t : memref<?xf32, strided<[1]>> to memref<?xf32>
+    memref.dealloc %p : memref<?xf32>
+    memref.store %v, %t[%i] : memref<?xf32>
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %next : memref<?xf32>, index
+  }
+  return %r : memref<?xf32>
+}
+
+// CHECK-LABEL: func.func @state_grows(
+func.func @state_grows(%m: index, %i: index, %n: index, %v: f32) -> memref<?xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc(%m) : memref<?xf32>
+  memref.store %v, %s[%i] : memref<?xf32>
+  %r, %count = scf.while (%state = %s, %k = %c0) : (memref<?xf32>, index) -> (memref<?xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %state, %k : memref<?xf32>, index
+  } do {
+  ^bb0(%p: memref<?xf32>, %done: index):
+    %size = memref.dim %p, %c0 : memref<?xf32>
+    %more = arith.addi %size, %c1 : index
+    %t = memref.alloc(%more) : memref<?xf32>
+    %x = memref.subview %t[0] [%size] [1] : memref<?xf32> to memref<?xf32, strided<[1]>>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %p, %x : memref<?xf32> to memref<?xf32, strided<[1]>>
+    memref.dealloc %p : memref<?xf32>
+    memref.store %v, %t[%i] : memref<?xf32>
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %next : memref<?xf32>, index
+  }
+  return %r : memref<?xf32>
+}
+
+// CHECK-LABEL: func.func @other_region_hands_on_an_outer_buffer(
+func.func @other_region_hands_on_an_outer_buffer(%a: memref<4x4xf32>, %n: index) -> memref<4x4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  %r, %count = scf.while (%state = %s, %k = %c0) : (memref<4x4xf32>, index) -> (memref<4x4xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %s, %k : memref<4x4xf32>, index
+  } do {
+  ^bb0(%p: memref<4x4xf32>, %done: index):
+    %t = memref.alloc() : memref<4x4xf32>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %p, %t : memref<4x4xf32> to memref<4x4xf32>
+    linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %next : memref<4x4xf32>, index
+  }
+  return %r : memref<4x4xf32>
+}
+
+// CHECK-LABEL: func.func @next_is_handed_on_twice(
+func.func @next_is_handed_on_twice(%a: memref<4x4xf32>, %i: index, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  %r, %other, %count = scf.while (%state = %s, %alias = %s, %k = %c0) : (memref<4x4xf32>, memref<4x4xf32>, index) -> (memref<4x4xf32>, memref<4x4xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %state, %alias, %k : memref<4x4xf32>, memref<4x4xf32>, index
+  } do {
+  ^bb0(%p: memref<4x4xf32>, %q: memref<4x4xf32>, %done: index):
+    %t = memref.alloc() : memref<4x4xf32>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %p, %t : memref<4x4xf32> to memref<4x4xf32>
+    memref.dealloc %p : memref<4x4xf32>
+    linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %t, %next : memref<4x4xf32>, memref<4x4xf32>, index
+  }
+  %x1 = memref.load %other[%i, %i] : memref<4x4xf32>
+  %x2 = memref.load %r[%i, %i] : memref<4x4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @state_has_two_names(
+func.func @state_has_two_names(%a: memref<4x4xf32>, %i: index, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %s = memref.alloc() : memref<4x4xf32>
+  linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
+  %r, %other, %count = scf.while (%state = %s, %alias = %s, %k = %c0) : (memref<4x4xf32>, memref<4x4xf32>, index) -> (memref<4x4xf32>, memref<4x4xf32>, index) {
+    %go = arith.cmpi ult, %k, %n : index
+    scf.condition(%go) %state, %state, %k : memref<4x4xf32>, memref<4x4xf32>, index
+  } do {
+  ^bb0(%p: memref<4x4xf32>, %q: memref<4x4xf32>, %done: index):
+    %t = memref.alloc() : memref<4x4xf32>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %p, %t : memref<4x4xf32> to memref<4x4xf32>
+    linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%t : memref<4x4xf32>)
+    %next = arith.addi %done, %c1 : index
+    scf.yield %t, %q, %next : memref<4x4xf32>, memref<4x4xf32>, index
+  }
+  %x1 = memref.load %other[%i, %i] : memref<4x4xf32>
+  %x2 = memref.load %r[%i, %i] : memref<4x4xf32>
+  return
+}
+
+// CHECK-LABEL: func.func @types_differ(
+func.func @types_differ(%a: memref<?xf32>, %i: index, %v: f32) -> memref<8xf32> {
+  %false = arith.constant false
+  %s = memref.alloc() : memref<8xf32>
+  memref.store %v, %s[%i] : memref<8xf32>
+  %first = memref.cast %s : memref<8xf32> to memref<?xf32>
+  %r = scf.while (%state = %first) : (memref<?xf32>) -> memref<8xf32> {
+    %t = memref.alloc() : memref<8xf32>
+    // WHY: :[[# @LINE + 1]]:5: needed
+    memref.copy %state, %t : memref<?xf32> to memref<8xf32>
+    memref.dealloc %state : memref<?xf32>
+    memref.store %v, %t[%i] : memref<8xf32>
+    scf.condition(%false) %t : memref<8xf32>
+  } do {
+  ^bb0(%p: memref<8xf32>):
+    %back = memref.cast %p : memref<8xf32> to memref<?xf32>
+    scf.yield %back : memref<?xf32>
+  }
+  return %r : memref<8xf32>
+}
