@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import json
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from benchmarks.config import Config
 from benchmarks.process import Command, Usage, best, measure
 from benchmarks.shapes import SHAPES
 from benchmarks.table import NOTHING, Table, megabytes, progress, ratio, share
+from copyelim.files import read_file
 from copyelim.source.bindings import load_bindings
 
 _COMPARISON = ("CPU s", "CPU ratio", "wall s", "wall ratio", "peak MB")
@@ -147,7 +147,7 @@ def _compare(commands: Mapping[str, Command], config: Config, rounds: int, prefi
 
 
 def _unpacked(path: Path, config: Config) -> Path:
-    return config.write(path.stem, gzip.decompress(path.read_bytes()).decode()) if path.suffix == ".gz" else path
+    return config.write(path.stem, read_file(path).decode()) if path.suffix == ".gz" else path
 
 
 def _mlir_opt(path: Path) -> Command:

@@ -6,14 +6,19 @@ import contextlib
 import errno
 import fnmatch
 import glob
+import gzip
+import itertools
 import os
 import stat
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from copyelim.errors import CopyelimError
+from copyelim.source.limits import MAX_FILE_BYTES
 
-SUFFIXES = (".mlir", ".mlirbc")
+SUFFIXES = (".mlir", ".mlirbc", ".mlir.gz")
+_PIECE = 1 << 24
 
 
 def find_files(patterns: Iterable[str | os.PathLike[str]], exclude: Sequence[str] = ()) -> list[str]:
@@ -80,8 +85,13 @@ def project_path(name: str, root: Path | None = None) -> Path:
 def read_file(path: str | os.PathLike[str]) -> bytes:
     """The file's bytes, or an error that names it."""
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        if not os.fspath(path).endswith(".gz"):
+            return Path(path).read_bytes()
+        with gzip.open(path) as file:
+            # One piece past the limit is enough for the reader to refuse the file.
+            return b"".join(itertools.islice(iter(lambda: file.read(_PIECE), b""), MAX_FILE_BYTES // _PIECE + 1))
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise CopyelimError(f"{path}: cannot decompress: {error}") from None
     except IsADirectoryError:
         inside = "not a file" if any(_walk(os.fspath(path))) else f"with no {' or '.join(SUFFIXES)} file in it"
         raise CopyelimError(f"{path}: is a directory, {inside}") from None
@@ -91,6 +101,8 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
 
 def write_file(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace a file in one step, keeping its permissions and any symbolic link to it."""
+    if os.fspath(path).endswith(".gz"):
+        data = gzip.compress(data, compresslevel=6, mtime=0)
     try:
         existing = os.stat(path) if os.path.exists(path) else None
         if existing and not stat.S_ISREG(existing.st_mode):

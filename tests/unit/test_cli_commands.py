@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import json
 import os
 import pty
@@ -343,3 +344,17 @@ def test_completion_offers_commands_and_rules():
     rule = next(iter(copyelim.rules()))
     assert offered("copyelim ana") == ["plain,analyze"]
     assert f"plain,x,{rule}" in offered(f"copyelim analyze --select x,{rule[:2]}")
+
+
+def test_gzipped_files_are_read_and_written_by_their_names():
+    Path("a.mlir.gz").write_bytes(gzip.compress(redundant().encode()))
+    expected = run("rewrite", "a.mlir").stdout
+    assert run("rewrite", "a.mlir.gz").stdout == expected != redundant()
+    assert run("rewrite", "-i", "a.mlir.gz").exit_code == 0
+    assert gzip.decompress(Path("a.mlir.gz").read_bytes()).decode() == expected
+
+
+def test_a_truncated_gzip_file_is_an_error():
+    Path("a.mlir.gz").write_bytes(gzip.compress(redundant().encode())[:-20])
+    result = run("analyze", "a.mlir.gz")
+    assert result.exit_code == 2 and "cannot decompress" in result.stderr
