@@ -71,7 +71,7 @@ class Poly:
 
     def __add__(self, other: Expr) -> Expr:
         if isinstance(other, int):
-            return _sum(self.terms, [((), other)]) if other else self
+            return _sum(self.terms, (((), other),)) if other else self
         return _sum(self.terms, other.terms.items())
 
     def __mul__(self, other: Expr) -> Expr:
@@ -150,6 +150,8 @@ def maximum(*args: Expr) -> Expr:
 
 
 def _extreme(kind: Kind, args: tuple[Expr, ...]) -> Expr:
+    if len(args) == 1:
+        return args[0]
     sign, pick = (1, min) if kind is Kind.MIN else (-1, max)
     kept: list[Expr] = []
     for arg in args:

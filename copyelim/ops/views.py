@@ -12,7 +12,7 @@ from copyelim.alias.expr import Expr, opaque
 from copyelim.alias.region import Region
 from copyelim.ir import layout
 from copyelim.ir.nodes import Op, Value
-from copyelim.ir.syntax import groups
+from copyelim.ir.syntax import groups, parse_attributes
 from copyelim.ir.types import MemRef, element_bytes, memref
 from copyelim.ops import affine
 from copyelim.ops.index import evaluate, index, mixed
@@ -54,11 +54,16 @@ def _add(name: str, kind: ViewKind) -> None:
     MODELS[name] = lambda op, builder: builder.view(op.results[0], op.operands[0], kind.derive)
 
 
-def slice_entries(op: Op) -> list[list[Value | int]]:
+def slice_entries(op: Op) -> list[list[Expr]]:
     """The offsets, sizes and strides of a subview or a reinterpret_cast."""
-    names = "static_offsets", "static_sizes", "static_strides"
-    attrs = op.attrs
-    return [mixed(attrs[name], dynamic) for name, dynamic in zip(names, op.segments()[1:], strict=True)]
+    dynamic = map(index, op.operands[1:])
+    return [[next(dynamic) if entry is None else entry for entry in part] for part in _static_entries(op.raw)]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _static_entries(raw: str) -> list[tuple[int | None, ...]]:
+    attrs = parse_attributes(raw)
+    return [layout.statics(attrs[f"static_{part}"]) for part in ("offsets", "sizes", "strides")]
 
 
 def _kept_dims(op: Op) -> tuple[int, ...]:
@@ -72,7 +77,7 @@ def _match_dims(sizes: str, steps: str, source: str, result: str) -> tuple[int, 
 
 
 def _subview(op: Op, source: Region) -> Region:
-    region = regions.window(source, *map(evaluate, slice_entries(op)))
+    region = regions.window(source, *slice_entries(op))
     kept = _kept_dims(op)
     return region if len(kept) == len(region.sizes) else regions.select_dims(region, kept)
 
@@ -90,7 +95,7 @@ def _unslice(op: Op) -> Reshape | None:
     """A subview of everything can only have dropped dimensions of size 1."""
     source, kept = op.operands[0].view, _kept_dims(op)
     assert source
-    if not regions.same_region(source.region, regions.window(source.region, *map(evaluate, slice_entries(op)))):
+    if not regions.same_region(source.region, regions.window(source.region, *slice_entries(op))):
         return None
     rank = len(source.region.sizes)
     return Reshape(
@@ -123,7 +128,7 @@ def _permutation(op: Op) -> list[int]:
 
 
 def _reinterpret(op: Op, source: Region) -> Region:
-    (offset,), sizes, strides = map(evaluate, slice_entries(op))
+    (offset,), sizes, strides = slice_entries(op)
     return regions.reinterpret(source, op.result, offset, sizes, strides)
 
 

@@ -47,6 +47,8 @@ class Ledger:
         self._added: dict[Op, Plan | Obstacle] = {}
         """The verdicts on copies that rewrites have added."""
         self._prepared: set[object] = set()
+        self._names: dict[Value, str] = {}
+        self._positions: dict[Op, tuple[int, int]] = {}
         self._trips: dict[Op, Amount] = {}
 
     def enter(self, graph: Graph, program: Program) -> None:
@@ -95,11 +97,10 @@ class Ledger:
     def _finding(self, op: Op, entry: _Entry) -> Finding:
         verdict, spans = entry.verdict, self.spans
         assert verdict
-        start, at = spans.head(op)
         common = (
             entry.function,
             self.op_name(op),
-            *spans.line_and_column(at),
+            *self.position(op),
             self.name(entry.source),
             self.name(entry.target),
             self.type_of(entry.source),
@@ -107,7 +108,7 @@ class Ledger:
             entry.size,
             entry.trips,
         )
-        origin = spans.parsed.origin(start, spans.end(op)) if spans.has_locations else None
+        origin = spans.parsed.origin(spans.head(op)[0], spans.end(op)) if spans.has_locations else None
         message = self.say(verdict.note)
         if isinstance(verdict, Obstacle):
             subjects = zip(_ROLES, verdict.witness or (), strict=False)
@@ -142,6 +143,11 @@ class Ledger:
         if isinstance(subject, Buffer) and subject.symbol:
             return f"@{subject.symbol}"
         value = subject.value if isinstance(subject, Buffer) else subject
+        if value not in self._names:
+            self._names[value] = self._find_name(value)
+        return self._names[value]
+
+    def _find_name(self, value: Value) -> str:
         while not (name := self.spans.name(value)):
             earlier = self.journal.stands_for.get(value)
             if not isinstance(earlier, Value):
@@ -154,6 +160,11 @@ class Ledger:
 
     def position(self, op: Op) -> tuple[int, int]:
         """The line and column of an op, or of the written op whose place it has."""
+        if op not in self._positions:
+            self._positions[op] = self._find_position(op)
+        return self._positions[op]
+
+    def _find_position(self, op: Op) -> tuple[int, int]:
         journal = self.journal
         while not (op.location and self.spans.is_written(op)):
             source, earlier = journal.sources.get(op), journal.stands_for.get(op)

@@ -38,8 +38,6 @@ def definitions(values: Iterable[Value], start: Op, clone: Op | None = None) -> 
 def _is_in_sibling_block(value: Value, start: Op) -> bool:
     """A value from another block of a control-flow graph dominates all of a block that uses it."""
     block = value.block
-    if block is start.block or block.parent is block.owner or block.encloses(start.block):
-        return False
     return any(start.block.encloses(user.block) for user in value.users) and not start.block.encloses(block)
 
 

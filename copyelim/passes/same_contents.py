@@ -14,6 +14,7 @@ memref.copy %b, %a                          // removed
 from __future__ import annotations
 
 from copyelim.alias.access import Copy
+from copyelim.alias.buffer import Buffer
 from copyelim.alias.expr import Expr
 from copyelim.alias.liveness import write_between, writers_before
 from copyelim.alias.overlap import contains
@@ -21,12 +22,15 @@ from copyelim.alias.region import Region, same_region, window
 from copyelim.passes.removal import leave_out
 from copyelim.passes.verdict import Answer, Attempt, Note
 
+_FEW = 16
+
 
 def find(attempt: Attempt) -> Answer:
     copy = attempt.copy
     for written, other in ((copy.write, copy.read), (copy.read, copy.write)):
-        has_other_writes = len(written.root.writes.items) > (written is copy.write)
-        last = attempt.last_writer(written) if has_other_writes else None
+        if not _may_be_copied_again(copy, written.root, other.root):
+            continue
+        last = attempt.last_writer(written)
         if last and last.access is copy.write:  # In a loop, it only writes again what is there.
             writers = writers_before(attempt.proof(), written.region, written.op)
             last = next((writer for writer in writers if writer.access is not copy.write), None)
@@ -42,6 +46,13 @@ def find(attempt: Attempt) -> Answer:
             note = Note("{0} already holds the value, since the copy on {1}", copy.write.root, earlier.op)
             return leave_out(copy, proof, note)
     return None
+
+
+def _may_be_copied_again(copy: Copy, target: Buffer, source: Buffer) -> bool:
+    """A quick look for another copy between the two buffers, which spares most copies the search."""
+    accesses = min(target.writes.items, source.accesses.items, key=len)
+    others = (access.copy for access in accesses if access.copy and access.copy is not copy)
+    return len(accesses) > _FEW or any(other.write.root is target and other.read.root is source for other in others)
 
 
 def _pairs_up(earlier: Copy, target: Region, source: Region) -> bool:

@@ -90,6 +90,9 @@ class Merge:
         """Collect the live range, and stop at the first access that cannot go to the host."""
         proof, region, op = self.attempt.proof(strict=True), self.anchor.region, self.side.op
         accesses = [self.side]
+        last = self.attempt.last_writer(self.side) if self.side.reads else None
+        if last and last.scope is not op.block:  # Other rules have asked this already.
+            return reasons.made_elsewhere(self, last.access.op)
         for access in earlier_uses(proof, region, op) if self.side.reads else ():
             if isinstance(access, Op):
                 return reasons.made_elsewhere(self, access)
