@@ -34,15 +34,22 @@ def process(
     text: str, name: str, options: Options, *, write: bool, first_line: int = 1, pass_name: str | None = None
 ) -> tuple[Section, str]:
     """Judge every copy in `text`. With `write`, also give the patched and checked text; else `text` itself."""
+    # In a function of its own, so that the IR is garbage by the time the collector sees it, and is visited once.
     with _room_to_work():
-        parsed = read(text, name, options, first_line)
-        run = _judge(parsed, options)
-        if write:
-            text = patch(run.spans, run.journal) if run.journal else run.spans.text
-        if write and run.journal:
-            is_users_text = run.spans.parsed is parsed
-            check(text, run.module, run.journal, name, options if is_users_text else replace(options, opt_tool=None))
-        return Section(first_line, pass_name, run.functions, tuple(run.findings), run.before, run.after), text
+        return _process(text, name, options, write, first_line, pass_name)
+
+
+def _process(
+    text: str, name: str, options: Options, write: bool, first_line: int, pass_name: str | None
+) -> tuple[Section, str]:
+    parsed = read(text, name, options, first_line)
+    run = _judge(parsed, options)
+    if write:
+        text = patch(run.spans, run.journal) if run.journal else run.spans.text
+    if write and run.journal:
+        is_users_text = run.spans.parsed is parsed
+        check(text, run.module, run.journal, name, options if is_users_text else replace(options, opt_tool=None))
+    return Section(first_line, pass_name, run.functions, tuple(run.findings), run.before, run.after), text
 
 
 class _Run(NamedTuple):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-import weakref
 from collections.abc import Iterable
 from enum import Enum, auto
 
@@ -28,7 +27,7 @@ class Kind(Enum):
 class Symbol:
     """An integer that is only known at run time, between `low` and `high`."""
 
-    __slots__ = ("__weakref__", "args", "axis", "blocks", "high", "id", "kind", "low", "sample", "value")
+    __slots__ = ("args", "axis", "blocks", "derived", "high", "id", "kind", "low", "sample", "value")
 
     def __init__(self, kind: Kind, args: tuple[Expr, ...], blocks: frozenset[Block], low: float, high: float) -> None:
         self.id = next(_serial)
@@ -36,6 +35,8 @@ class Symbol:
         self.args = args
         self.blocks = blocks
         """Each run of one of these blocks may give the symbol another value."""
+        self.derived: dict[object, Symbol] = {}
+        """Symbols whose youngest input this is, each made once. A global table would keep the IR alive."""
         self.low = low
         self.high = high
         self.sample = _sample(kind, args, low, high)
@@ -129,16 +130,12 @@ def counter(value: Value, start: Expr, stop: Expr, step: Expr) -> Poly:
     return _of(symbol)
 
 
-_derived: weakref.WeakValueDictionary[object, Symbol] = weakref.WeakValueDictionary()
-
-
 def _derive(kind: Kind, args: tuple[Expr, ...], low: float, high: float) -> Poly:
-    key = (kind, args if kind is Kind.DIV else frozenset(args))
-    symbol = _derived.get(key)
-    if not symbol:
-        blocks = frozenset(block for arg in args for inner in symbols(arg) for block in inner.blocks)
-        symbol = _derived[key] = Symbol(kind, args, blocks, low, high)
-    return _of(symbol)
+    inputs = [inner for arg in args for inner in symbols(arg)]
+    known, key = max(inputs).derived, (kind, args if kind is Kind.DIV else frozenset(args))
+    if key not in known:
+        known[key] = Symbol(kind, args, frozenset(block for inner in inputs for block in inner.blocks), low, high)
+    return _of(known[key])
 
 
 def minimum(*args: Expr) -> Expr:

@@ -1,3 +1,4 @@
+import gc
 import pickle
 import re
 
@@ -7,6 +8,7 @@ from cli_support import CLEAN, MODEL, ROOT, redundant
 
 import copyelim
 from copyelim import CopyelimError, Options, Status, live
+from copyelim.ir.nodes import Op
 from copyelim.source.bindings import load_bindings
 
 RESOURCES = """
@@ -122,3 +124,19 @@ def test_an_update_that_cannot_be_read_changes_nothing(parse):
     with pytest.raises(CopyelimError, match="unchanged"):
         live.update(module, "nonsense")
     assert asm(module) == before
+
+
+def test_nothing_keeps_the_ir_of_an_analysed_module():
+    def live_ops():
+        gc.collect()
+        return sum(isinstance(thing, Op) for thing in gc.get_objects())
+
+    tiled = """func.func @f(%a: memref<?xf32>, %b: memref<?xf32>, %n: index) {
+      %size = affine.min affine_map<()[s0] -> (s0, 4)>()[%n]
+      %x = memref.subview %a[0] [%size] [1] : memref<?xf32> to memref<?xf32, strided<[1]>>
+      memref.copy %x, %b : memref<?xf32, strided<[1]>> to memref<?xf32>
+      return
+    }"""
+    before = live_ops()
+    assert copyelim.analyze(tiled).findings
+    assert live_ops() == before
