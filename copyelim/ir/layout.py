@@ -21,6 +21,16 @@ def strided(source: MemRef, shape: Sequence[Static], strides: Sequence[Static], 
     return dataclasses.replace(source, shape=tuple(shape), layout=(tuple(strides), offset))
 
 
+def dense(type_: MemRef) -> MemRef:
+    return dataclasses.replace(type_, layout=None)
+
+
+def can_be_dense(type_: MemRef) -> bool:
+    """Whether a plain allocation can be cast to the type."""
+    pairs = zip((type_.offset, *type_.strides), (0, *dense(type_).strides), strict=True)
+    return type_.plain and all(stated in (None, actual) for stated, actual in pairs)
+
+
 def kept_dims(sizes: Sequence[Static], steps: Sequence[Static], source: MemRef, result: MemRef) -> tuple[int, ...]:
     """The dimensions that a rank-reducing subview keeps. Among several of size 1, the strides tell."""
     for by_stride in (True, False):

@@ -15,6 +15,7 @@ from copyelim.alias.graph import Graph
 from copyelim.alias.program import Program
 from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op, Position
+from copyelim.ir.types import memref
 from copyelim.ops.registry import control
 from copyelim.passes import Rule, barriers, races, screening
 from copyelim.passes.editor import Editor
@@ -65,7 +66,7 @@ class Driver:
         for editor in editors:
             copies = [copy for op, copy in editor.graph.copies.items() if op in self.waiting]
             stale.append(self._settle(editor, copies, guards=True))
-        return any(stale) or self._reshape(guards=True)
+        return any(stale) or self._reshape(guards=True) or self.postponed
 
     def _settle(self, editor: Editor, copies: Iterable[Copy], guards: bool) -> bool:
         """Rewrite one function. Say whether that has outdated what others know of it, or it of them."""
@@ -98,6 +99,8 @@ class Driver:
             self.postponed = True
             return False
         if clones := [other for other in (copy, *answer.also) if other.op.results]:
+            # The allocation behind a cast is a buffer of its own, which only fresh graphs know.
+            self.postponed |= any(memref(other.op.result.type).layout for other in clones)
             halves = {other: editor.split(other) for other in clones}
             self._try(editor, halves.get(copy, copy), guards)
             return True

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from copyelim.alias.access import Access, Copy
 from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.builder import Builder
+from copyelim.ir import layout, types
 from copyelim.ir.edit import Edits, Journal, is_attached
 from copyelim.ir.nodes import Op, Value
 from copyelim.ops import gpu, memref
@@ -75,7 +76,8 @@ class Editor(Edits):
         """Write an op that allocates and copies as two, keeping its buffer."""
         old, view = clone.op.result, clone.write.view
         emit = self.emit(clone.op)
-        new = emit.allocate_like(clone.read.view.value, old.type)
+        type_ = types.memref(old.type)
+        new = emit.cast(emit.allocate_like(clone.read.view.value, layout.dense(type_).text), type_)
         self.graph.allocated.pop()
         new.view, view.value, view.root.value = view, new, new
         self.journal.stands_for[new] = old

@@ -6,6 +6,8 @@ from collections.abc import Collection
 
 from copyelim.alias.buffer import Origin
 from copyelim.alias.liveness import write_between
+from copyelim.ir import layout
+from copyelim.ir.types import memref
 from copyelim.ops import func, gpu, gpu_runtime
 from copyelim.passes.guard import is_fallback
 from copyelim.passes.verdict import Attempt, Note, Obstacle, Witness, opaque_op, overlapping_arguments, unseen
@@ -24,6 +26,10 @@ def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
         return _deliberate("kept", Note("it is marked to be kept")), ()
     if not func.is_definition(attempt.graph.function):
         return Obstacle(Status.UNKNOWN, "no-function", Note("it stands outside any function"), weight=_FIRST), ()
+    if copy.op.results and not layout.can_be_dense(memref(copy.op.result.type)):
+        note = Note("no allocation has the layout of {0}", copy.write.root)
+        witness = Witness(copy.read.root, copy.op, next(iter(copy.op.result.users), copy.op))
+        return Obstacle(Status.NEEDED, "layout", note, witness, weight=_FIRST), ("borrow-argument",)
     transfer = _transfer(attempt)
     if copy.read.op is not copy.op and (obstacle := _snapshot(attempt)):
         return transfer or obstacle, ()

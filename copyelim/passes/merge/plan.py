@@ -160,6 +160,8 @@ class Merge:
             return False
         if copy.op in self.attempt.program.kept:
             return False
+        if copy.op.results and not layout.can_be_dense(memref(copy.op.result.type)):
+            return False
         return copy.read.op is copy.op or not any(
             write_between(Proof(self.graph, strict=True), end.region, copy.read.op, copy.op)
             for end in (copy.read, copy.write)
