@@ -20,6 +20,8 @@ class Written:
     types: tuple[str, ...]
     """Of the operands, then of the results."""
     raw: str
+    lends_name: bool = True
+    """Whether a clone may take the names of the op's results, once that is erased."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,7 @@ class Edits:
         return op
 
     def clone(self, op: Op, operands: Sequence[Value], types: Sequence[str]) -> Op:
-        """A copy of an op without regions, in the same spelling, with other operands and result types."""
+        """A copy of an op, without its regions, in the same spelling, with other operands and result types."""
         twin = _create(op.name, operands, types, op.raw)
         self.journal.sources[twin] = self.journal.sources.get(op) or _as_written(op)
         return twin

@@ -75,7 +75,7 @@ def _operands(name: str, raw: str, types: tuple[str, ...]) -> list[_Operand]:
     segments = attrs.get("operandSegmentSizes")
     inputs = integers(segments)[0] if segments else len(types) // 2 if name == "linalg.reduce" else len(types) - 1
     shapes = [memref(type_).shape if type_.startswith("memref<") else None for type_ in types]
-    loops, all_lanes = _lanes(name, raw, [len(shape or ()) for shape in shapes])
+    loops, all_lanes = loop_lanes(name, raw, [len(shape or ()) for shape in shapes])
     found = []
     for index, (shape, lanes) in enumerate(zip(shapes, all_lanes, strict=True)):
         if shape is not None:
@@ -84,7 +84,7 @@ def _operands(name: str, raw: str, types: tuple[str, ...]) -> list[_Operand]:
     return found
 
 
-def _lanes(name: str, raw: str, ranks: list[int]) -> tuple[int, tuple[Lanes, ...]]:
+def loop_lanes(name: str, raw: str, ranks: list[int]) -> tuple[int, tuple[Lanes, ...]]:
     """How many loops the op has, and which of them index each operand."""
     attrs = parse_attributes(raw)
     rank = ranks[-1] if ranks else 0

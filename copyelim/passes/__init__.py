@@ -37,7 +37,7 @@ BUFFER_RULES = _rules(
 """In the order in which they are tried on a copy."""
 TENSOR_RULES = _rules(
     "copyelim.tensor.rules",
-    "drop-materialization fold-slices thread-destination produce-into-slice read-in-place own-fill",
+    "drop-materialization fold-slices thread-destination produce-into-slice read-parts read-in-place own-fill",
 )
 """Always tried in this order: a fill gets a buffer of its own only if it has found no better place."""
 RULES = {**BUFFER_RULES, **TENSOR_RULES}

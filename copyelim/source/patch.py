@@ -77,7 +77,7 @@ class _Patch:
         """A moved op, or a clone that takes its original's place, keeps the written name where that is free."""
         source = self.journal.sources.get(op)
         original = source.succeeds if isinstance(source, Template) else source.op if source else op
-        if not op.results or not original:
+        if not op.results or not original or (isinstance(source, Written) and not source.lends_name):
             return
         names = [self.spans.name(value) for value in original.results]
         anchor = self.journal.anchors[op]

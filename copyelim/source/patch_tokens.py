@@ -17,6 +17,8 @@ Edit = tuple[int, int, str]
 _VALUE = re.compile(rf"{STRING_OR_COMMENT}|(%[\w$.-]+)(?:\s*#(\d+))?")
 _TYPE = re.compile(rf"{STRING_OR_COMMENT}|(?<![\w%.$-])(memref|tensor)\s*<|(![\w$.-]+)")
 _ALIAS = re.compile(r"^\s*(![\w$.-]+)\s*=\s*(memref|tensor|![\w$.-]+)", re.M)
+_IMPLIED_RESULTS = ("linalg.broadcast", "linalg.map", "linalg.reduce", "linalg.transpose")
+"""Their custom syntax leaves out the results' types, which are those of `outs`."""
 
 
 class Tokens:
@@ -65,6 +67,8 @@ class Tokens:
         for kind in sorted({old.partition("<")[0] for old, new in pairs if old != new}):
             slots = [pair for pair in pairs if pair[0].startswith(f"{kind}<")]
             tokens = list(self._type_tokens(parts, kind))
+            if op.name in _IMPLIED_RESULTS and op.results and len(tokens) < len(slots):
+                del slots[-len(op.results) :]
             # Types in attributes come first. Where a type is written once for several values, they all have it.
             for (start, stop), (old, new) in zip(reversed(tokens), reversed(slots), strict=False):
                 if old != new:

@@ -8,6 +8,7 @@ finds nothing in the very IR that is written out, so a second run finds nothing 
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections import Counter
 from collections.abc import Iterable
 
@@ -21,6 +22,7 @@ from copyelim.tensor import ops
 from copyelim.tensor.bufferizer import Bufferizer
 from copyelim.tensor.draft import draft
 from copyelim.tensor.findings import Credit, Ledger
+from copyelim.tensor.nesting import flatten, nested_in
 from copyelim.tensor.oracle import State, culprits, first_state, nearest
 from copyelim.tensor.pipelines import Rejected, users_pipeline
 from copyelim.tensor.source import Site, Source
@@ -29,7 +31,6 @@ from copyelim.tensor.work import Attempt, Module, Work
 
 _MOST_TRIALS = 12
 _MOST_TRIED_ALONE = 6
-_OWN_FILL = "own-fill"
 
 
 class TensorPass:
@@ -40,7 +41,6 @@ class TensorPass:
         bindings, context = spans.parsed.bindings, spans.parsed.module.context
         self.bufferizer = Bufferizer(bindings, context)
         self.pipeline = users_pipeline(options.bufferize_options, bindings, context)
-        self.rules = [name for name in TENSOR_RULES if options.rules is None or name in options.rules]
         self.module = Module(Source(spans), journal, options)
         self.ledger = Ledger(self.module)
         self._is_first_run = True
@@ -75,7 +75,7 @@ class TensorPass:
             return False
         if self._is_first_run:
             self.ledger.open(unit, state)
-        while better := self._round(unit, state) or (state is not first and self._keep_fills_apart(unit, state)):
+        while better := self._round(unit, state) or (state is not first and self._finish(unit, state)):
             state = better
         if self._is_first_run:
             self.ledger.advise(first, state)
@@ -99,7 +99,7 @@ class TensorPass:
 
     def _trial(self, unit: Unit, state: State, banned: set[Attempt]) -> State | set[Attempt]:
         """The new state if the attempts all hold. Otherwise they are undone, and those to blame are given."""
-        work = Work(self.module, unit, {op: len(copies) for op, copies in state.prediction.copies.items()}, banned)
+        work = self._work(unit, state, banned)
         self._attempt_all(work, state)
         self.ledger.note(work.obstacles)
         if not work.attempts:
@@ -112,16 +112,37 @@ class TensorPass:
         self._credit(work, state, after)
         return after
 
+    def _finish(self, unit: Unit, state: State) -> State | None:
+        """Edits without a finding, for a unit that is rewritten anyway."""
+        return self._flatten(unit, state) or self._keep_fills_apart(unit, state)
+
+    def _flatten(self, unit: Unit, state: State) -> State | None:
+        """A slice that the rules put in a slice has one more copy to itself, which not every pipeline erases."""
+        banned: set[Attempt] = set()
+        for _ in range(_MOST_TRIALS):
+            work = self._work(unit, state, banned)
+            for outer in (op for op in state.draft.ops if op.name == ops.INSERT and unit.holds(op)):
+                inners = nested_in(work, outer) if is_attached(outer) else []
+                if inners and not ops.definer(inners[0].operands[1]).location:
+                    work.attempt(Site(outer), functools.partial(_flattened, work, outer))
+            if not work.attempts:
+                break
+            after = self._state_of(unit, state)
+            if not (failed := culprits(work, state, after)):
+                return after
+            work.edits.undo(0)
+            banned |= failed
+        return None
+
     def _keep_fills_apart(self, unit: Unit, state: State) -> State | None:
-        """In a unit that is rewritten anyway, forestall the copies that appear once CSE has merged equal fills."""
+        """Forestall the copies that appear once CSE has merged equal fills."""
         merged, own = state.under(state.cleaned), state.prediction
-        if isinstance(merged, Rejected) or _OWN_FILL not in self.rules:
+        if isinstance(merged, Rejected):
             return None
-        work = Work(self.module, unit, {op: len(copies) for op, copies in own.copies.items()}, set())
-        work.rule = _OWN_FILL
+        work = self._work(unit, state, set())
         for op in (op for op in merged.copies if not own.count(op) and not work.source.is_kept(op)):
             work.expected[op] = 1
-            TENSOR_RULES[_OWN_FILL].module.apply(work, op)
+            work.delegate("own-fill", op)
             work.expected[op] = 0
         if work.attempts:
             after = self._state_of(unit, state)
@@ -132,17 +153,19 @@ class TensorPass:
         work.edits.undo(0)
         return None
 
+    def _work(self, unit: Unit, state: State, banned: set[Attempt]) -> Work:
+        return Work(self.module, unit, {op: len(copies) for op, copies in state.prediction.copies.items()}, banned)
+
     def _state_of(self, unit: Unit, earlier: State) -> State:
         return State(draft(unit, self.module.source.updates_outs), earlier.pipeline, self.bufferizer)
 
     def _attempt_all(self, work: Work, state: State) -> None:
         sites = [op for op in state.draft.ops if work.copies(op) or op.name == ops.MATERIALIZE or ops.is_store(op)]
         sites = [op for op in sites if work.unit.holds(op) and not work.source.is_kept(op)]
-        for name in self.rules:
-            work.rule, apply = name, TENSOR_RULES[name].module.apply
+        for name in TENSOR_RULES:
             for op in sites:
                 if is_attached(op) and not work.is_settled(op):
-                    apply(work, op)
+                    work.delegate(name, op)
 
     def _credit(self, work: Work, before: State, after: State) -> None:
         """Record which rule prevented the copies of each written op."""
@@ -161,3 +184,8 @@ class TensorPass:
             closest = nearest(work, {op: credits[owner] for op, owner in work.owners.items() if owner in credits})
             for op in rest.elements():
                 self.ledger.credit(op, None, closest.get(op) or next(iter(credits.values())))
+
+
+def _flattened(work: Work, outer: Op) -> str:
+    flatten(work, outer)
+    return ""

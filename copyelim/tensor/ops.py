@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from copyelim.ir.nodes import Block, Op, Value
@@ -70,6 +70,11 @@ def shaped(type_: str) -> Shaped:
     if head.startswith("*x"):
         return Shaped((), head[2:], plain=False)
     return Shaped(*shape_and_element(head), plain=not encoding)
+
+
+def resized(type_: str, sizes: Iterable[int | Value]) -> str:
+    """A tensor type with the same elements. A size that is a value becomes `?`."""
+    return f"tensor<{''.join(f'{size}x' if isinstance(size, int) else '?x' for size in sizes)}{shaped(type_).element}>"
 
 
 def memory_space(buffer: Value) -> str:

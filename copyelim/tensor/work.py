@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from copyelim.ir.edit import Journal, Template, Written, is_attached
 from copyelim.ir.nodes import Op, Value
 from copyelim.options import Options
+from copyelim.passes import TENSOR_RULES
 from copyelim.tensor import ops
 from copyelim.tensor.memory import Memory, is_local
 from copyelim.tensor.reasons import EXPLICIT, Blocked
@@ -91,6 +92,13 @@ class Work:
             self.site = outer
         return True
 
+    def delegate(self, rule: str, op: Op) -> None:
+        """Give a rule its turn at an op, if the user has selected it."""
+        if self.module.options.rules is None or rule in self.module.options.rules:
+            outer, self.rule = self.rule, rule
+            TENSOR_RULES[rule].module.apply(self, op)
+            self.rule = outer
+
     def note(self, site: Site, blocked: Blocked) -> None:
         if blocked.message:
             self.obstacles.setdefault(self.module.written(site), blocked)
@@ -142,6 +150,8 @@ class Work:
         sources = self.module.journal.sources
         if value.op and isinstance(template := sources.get(value.op), Template) and op.location:
             self.edits.assign(sources, value.op, replace(template, succeeds=op))
+        elif value.op and isinstance(clone := sources.get(value.op), Written) and clone.op is op:
+            self.edits.assign(sources, value.op, replace(clone, lends_name=True))
         if value.op and not value.op.location:
             self.edits.assign(self.source.stand_ins, value, self.source.stand_ins.get(op.result, op.result))
         self.edits.replace_uses(op.result, value)

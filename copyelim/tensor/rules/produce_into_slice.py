@@ -32,14 +32,16 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 
+from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Op, Value, defined_before
 from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
 from copyelim.tensor.chain import redirect, trace
 from copyelim.tensor.delay import now_or_later
 from copyelim.tensor.motion import hoist
+from copyelim.tensor.nesting import flatten, nested_in
 from copyelim.tensor.reasons import Blocked
-from copyelim.tensor.slices import Slice, slice_of
+from copyelim.tensor.slices import slice_of
 from copyelim.tensor.source import Site
 from copyelim.tensor.split import MOST_INSERTIONS, Joining, require_short_chain, split_pad
 from copyelim.tensor.work import Work
@@ -91,27 +93,22 @@ def _position_in_chain(insert: Op) -> int:
 
 
 def _flatten(work: Work, inner: Op) -> Op:
-    """Turn an insertion into a slice, which is then inserted back, into one insertion."""
-    extract = inner.operands[1].op
     outer = next(iter(inner.result.users)) if inner.results and len(inner.result.users) == 1 else None
-    if not extract or extract.name != ops.EXTRACT or not outer or outer.name != ops.INSERT:
-        return inner
-    around, within = slice_of(outer), slice_of(inner)
-    is_round_trip = outer.operands[:2] == [inner.result, extract.operands[0]] and slice_of(extract).key == around.key
-    is_simple = around.is_dense and len(around.sizes) == len(within.sizes) and outer.block is inner.block
-    if not is_round_trip or not is_simple or work.copies(outer):
-        return inner
-    build = Builder(work, outer)
-    offsets = tuple(map(build.sum, around.offsets, within.offsets))
-    insert = build.insert(inner.operands[0], outer.operands[1], Slice(offsets, within.sizes, within.strides))
-    work.expect(insert, 1)
-    work.replace(outer, insert.result)
-    work.discard(inner)
-    return insert
+    return flatten(work, outer) if outer and outer.name == ops.INSERT and nested_in(work, outer) == [inner] else inner
 
 
 def _concatenate(work: Work, concat: Op) -> None:
-    """Each operand is an attempt of its own, in the order in which they are computed."""
+    """Where some operands would still be copied, it is better not to build the concatenation at all."""
+    mark = work.edits.mark()
+    if not _place_operands(work, concat):
+        work.edits.undo(mark)
+        work.delegate("read-parts", concat)
+        if is_attached(concat):
+            _place_operands(work, concat)
+
+
+def _place_operands(work: Work, concat: Op) -> bool:
+    """Each operand is an attempt of its own, in the order in which they are computed. Whether all succeed."""
     mark, name = work.edits.mark(), work.source.name(concat.result)
     operands = [work.rereads.get(operand, operand) for operand in concat.operands]
     work.site = Site(concat)
@@ -144,6 +141,8 @@ def _concatenate(work: Work, concat: Op) -> None:
     except Blocked as blocked:
         work.edits.undo(mark)
         work.note(Site(concat), blocked)
+        return False
+    return not remaining
 
 
 def _settle(work: Work, insert: Op) -> None:
