@@ -82,18 +82,15 @@ def run_on_each(work: Work, op: Op, loops: Loops, loop: int, parts: Parts) -> No
         state = build.empty(state.type, build.sizes(state))
     copies, lengths = work.copies(op), [build.size(part, parts.axis) for part in parts.values]
     for index, (part, length) in enumerate(zip(parts.values, lengths, strict=True)):
-        start = build.sum(*lengths[:index])
-        operands = [
-            part
-            if tensor is parts.whole
-            else _band(build, tensor, own.index(loop), start, length)[0]
-            if loop in own
-            else tensor
-            for tensor, own in zip(op.operands[:-1], loops.subscripts, strict=False)
-        ]
+        start, operands = build.sum(*lengths[:index]), op.operands[:-1]
+        for number, (tensor, own) in enumerate(zip(operands, loops.subscripts, strict=False)):
+            if tensor is parts.whole:
+                operands[number] = part
+            elif loop in own:
+                operands[number], _ = _band(build, tensor, own.index(loop), start, length)
         if loop in written:
-            own, place = _band(build, state, written.index(loop), start, length)
-            state = build.insert(_again(work, op, loops, [*operands, own], loop, start), state, place).result
+            band, place = _band(build, state, written.index(loop), start, length)
+            state = build.insert(_again(work, op, loops, [*operands, band], loop, start), state, place).result
         else:
             state = _again(work, op, loops, [*operands, state], loop, start)
         assert state.op

@@ -37,11 +37,10 @@ Conditions:
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import groups, integers
-from copyelim.tensor import ops, remake
+from copyelim.tensor import ops, remake, safety
 from copyelim.tensor.build import Builder
 from copyelim.tensor.loops import Loops, loops_of
 from copyelim.tensor.ops import shaped
@@ -69,29 +68,26 @@ def _dissolve(work: Work, concat: Op) -> str:
     others = {spliced(shaped(value.type).shape, parts.axis) for value in (parts.whole, *parts.values)}
     if len(others) > 1 or 0 in parts.lengths or not shaped(parts.whole.type).plain:
         raise Blocked
-    readers = sorted(_readers(parts.whole), key=lambda op: op.pos)
-    if not readers or any(op.block is not concat.block or not work.unit.holds(op) for op in readers):
+    first = min(parts.whole.users, key=lambda op: op.pos, default=None)
+    if not first:
         raise Blocked
     for part in parts.values:
         work.require_default_space(part)
         if backing := work.module.memory(concat).backing(part):
-            _require_unchanged(work, backing, concat, readers[-1])
-    name, where = work.source.name(parts.whole), work.source.where(readers[0])
+            _require_no_snapshot(work, concat, backing)
+    name, where = work.source.name(parts.whole), work.source.where(first)
     if _read(work, parts) > 1:
         raise Blocked
     work.discard(concat)
     return f"{name} is only put together to be read; {where} can read its parts where they are"
 
 
-def _readers(whole: Value) -> Iterator[Op]:
-    for user in whole.users:
-        yield user
-        if user.name in (ops.EXPAND, ops.EXTRACT):
-            yield from _readers(user.result)
-
-
-def _require_unchanged(work: Work, backing: Value, first: Op, last: Op) -> None:
-    if work.module.memory(first).first_access(backing, first, last):
+def _require_no_snapshot(work: Work, concat: Op, backing: Value) -> None:
+    """The concatenation is a private copy of memory that others can see. Nobody may depend on that."""
+    if not safety.is_only_read(concat.result):
+        raise Blocked
+    last = max((user for _, user, _ in safety.aliases([concat.result])), key=lambda op: op.pos)
+    if work.module.memory(concat).first_access(backing, concat, concat.block.statement(last)):
         raise Blocked
 
 
@@ -100,9 +96,13 @@ def _read(work: Work, parts: Parts) -> int:
     sliced = 0
     while parts.whole.users:
         user = min(parts.whole.users, key=lambda op: op.pos)
+        if user.block is not parts.whole.block or not work.unit.holds(user):
+            raise Blocked
         if user.name == ops.EXPAND:
-            sliced += _read(work, _expanded(work, user, parts))
+            views = _expanded(work, user, parts)
+            sliced += _read(work, views)
             work.discard(user)
+            work.prune(views.values)
         elif user.name == ops.EXTRACT:
             work.replace(user, _slice_of_part(work, user, parts))
         elif user.name == "tensor.dim":

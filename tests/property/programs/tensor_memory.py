@@ -14,7 +14,7 @@ def _corner(f, shape):
     return listed([f.index(0)] * len(shape))
 
 
-def _poke(f, buffer, shape):
+def poke(f, buffer, shape):
     """Now and then, read or write the memref behind the bufferizer's back."""
     if f.chance(0.2):
         f.record(f.value(f"memref.load {buffer}[{_corner(f, shape)}] : {_memref(shape)}"))
@@ -26,15 +26,15 @@ def _to_tensor(f, buffer, shape, flags):
     return make(f, f"bufferization.to_tensor {buffer} {flags} : {_memref(shape)}", shape, "to")
 
 
-def _store(f, value, buffer, flags="writable"):
+def store(f, value, buffer, flags="writable"):
     f.emit(f"{MATERIALIZE} {value} in {flags} {buffer} : ({value.type}, {_memref(value.shape)}) -> ()")
 
 
-def _staged(f, shape):
+def staged(f, shape):
     """A tensor of a private copy of an argument, as Triton loads a block."""
     source, staging = f.argument(_memref(shape)), f.value(f"memref.alloc() : {_memref(shape)}")
     f.emit(f"memref.copy {source}, {staging} : {_memref(shape)} to {_memref(shape)}")
-    _poke(f, source, shape)
+    poke(f, source, shape)
     return source, _to_tensor(f, staging, shape, "restrict writable")
 
 
@@ -44,7 +44,7 @@ def accumulated(f, source, *buffers):
     for _ in range(f.pick(1, 2)):
         value = f.pick(compute, compute, _repeated, _either)(f, source, value)
         for buffer in buffers:
-            _poke(f, buffer, source.shape)
+            poke(f, buffer, source.shape)
     return value
 
 
@@ -75,12 +75,12 @@ def _either(f, source, start):
 
 
 def block_kernel(f, shape):
-    source, loaded = _staged(f, shape)
+    source, loaded = staged(f, shape)
     target = f.pick(source, *[f.argument(_memref(shape))] * 3)
     value = f.pick(lambda: accumulated(f, loaded, source, target), lambda: compute(f, loaded, loaded))()
-    _poke(f, f.pick(source, target), shape)
-    _store(f, value, target)
-    _poke(f, target, shape)
+    poke(f, f.pick(source, target), shape)
+    store(f, value, target)
+    poke(f, target, shape)
     return [compute(f, f.pick(value, loaded), f.pick(None, value))] if f.chance(0.4) else []
 
 
@@ -89,7 +89,7 @@ def update_in_place(f, shape):
     source, buffer = f.argument(_memref(shape)), f.value(f"memref.alloc() : {_memref(shape)}")
     f.emit(f"memref.copy {source}, {buffer} : {_memref(shape)} to {_memref(shape)}")
     old = _to_tensor(f, buffer, shape, f.pick("restrict", "restrict writable"))
-    _store(f, f.pick(lambda: old, lambda: compute(f, old), lambda: accumulated(f, old))(), buffer)
+    store(f, f.pick(lambda: old, lambda: compute(f, old), lambda: accumulated(f, old))(), buffer)
     f.emit(f"memref.copy {buffer}, {f.argument(_memref(shape))} : {_memref(shape)} to {_memref(shape)}")
     return []
 
@@ -103,16 +103,16 @@ def relayed(f, shape):
         value = make(f, f.pick(relay, f"{MATERIALIZE} {value} in {scratch} : ({value.type}, {value.type})"), shape)
     else:
         staging = f.value(f"memref.alloc() : {_memref(shape)}")
-        _store(f, value, staging)
-        _poke(f, f.pick(staging, target), shape)
+        store(f, value, staging)
+        poke(f, f.pick(staging, target), shape)
         if f.chance(0.5):
             f.emit(f"memref.copy {staging}, {target} : {_memref(shape)} to {_memref(shape)}")
             return []
         value = _to_tensor(f, staging, shape, "restrict")
     if f.chance(0.3):
-        _store(f, compute(f, value), target)
-        _poke(f, target, shape)
-    _store(f, value, target)
+        store(f, compute(f, value), target)
+        poke(f, target, shape)
+    store(f, value, target)
     return []
 
 
