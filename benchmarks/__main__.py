@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import platform
 import re
@@ -14,17 +15,18 @@ from pathlib import Path
 import click
 
 import copyelim
-from benchmarks import peers, programs, tool
+from benchmarks import peers, prevention, programs, tool
 from benchmarks.config import Config
 from benchmarks.table import Table, replace_section
 from copyelim.verify.toolchain import CannotRun
 
 _OF_TOOL = (tool.large, tool.growth, tool.inputs, tool.startup, tool.workers)
-_OF_CORPUS = (programs.removal, programs.models)
+_OF_CORPUS = {"--corpus": (programs.removal, programs.models), "--tensor-corpus": (prevention.prevented,)}
 TABLES: dict[str, Callable[[Config], Table]] = {
-    build.__name__: build for build in (*_OF_TOOL, programs.kernels, *_OF_CORPUS)
+    build.__name__: build
+    for build in (*_OF_TOOL, programs.kernels, prevention.tensors, *itertools.chain(*_OF_CORPUS.values()))
 }
-_LISTING = "\b\n" + "\n".join(f"{name:8} {build.__doc__}" for name, build in TABLES.items())
+_LISTING = "\b\n" + "\n".join(f"{name:10} {build.__doc__}" for name, build in TABLES.items())
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _POSITIVE = click.FloatRange(min=0, min_open=True)
@@ -39,6 +41,7 @@ class _Failure(click.ClickException):
 @click.option("--case", "cases", multiple=True, metavar="GLOB", help="Only these inputs, shapes, kernels or models.")
 @click.option("--file", "files", multiple=True, type=_FILE, help="One more large input, which may be gzipped.")
 @click.option("--corpus", type=_FOLDER, help="A directory of bufferized .mlir files, for `removal` and `models`.")
+@click.option("--tensor-corpus", type=_FOLDER, help="A directory of .mlir files on tensors, for `prevented`.")
 @click.option("--rounds", default=2, type=click.IntRange(min=1), help="More rounds take longer and lower the noise.")
 @click.option("--scale", default=1.0, type=_POSITIVE, help="Multiplies the size of the tool's generated inputs.")
 @click.option("--million", is_flag=True, help="Add a model of a million ops to `growth`.")
@@ -50,6 +53,7 @@ def main(
     cases: tuple[str, ...],
     files: tuple[Path, ...],
     corpus: Path | None,
+    tensor_corpus: Path | None,
     rounds: int,
     scale: float,
     million: bool,
@@ -58,17 +62,19 @@ def main(
     page: Path | None,
 ) -> None:
     """Measure copyelim and the programs that it rewrites, side by side with their peers. The default is every table."""
-    members = tuple(sorted(corpus.glob("*.mlir"))) if corpus else ()
-    if not members and (corpus or any(TABLES[name] in _OF_CORPUS for name in names)):
-        raise click.UsageError("--corpus must name a directory that holds .mlir files")
+    members, left_out = [], list[object]()
+    for (flag, builds), folder in zip(_OF_CORPUS.items(), (corpus, tensor_corpus), strict=True):
+        members.append(tuple(sorted(folder.glob("*.mlir"))) if folder else ())
+        if not members[-1] and (folder or any(TABLES[name] in builds for name in names)):
+            raise click.UsageError(f"{flag} must name a directory that holds .mlir files")
+        left_out += () if folder else builds
     if page and (cases or scale != 1):
         raise click.UsageError("--update writes whole tables at full size, so it takes neither --case nor --scale")
-    names = names or tuple(name for name, build in TABLES.items() if members or build not in _OF_CORPUS)
+    names = names or tuple(name for name, build in TABLES.items() if build not in left_out)
     with tempfile.TemporaryDirectory(prefix="copyelim-") as scratch:
         try:
-            _report(
-                names, Config(Path(scratch), cases, files, members, rounds, scale, million, timeout), markdown, page
-            )
+            config = Config(Path(scratch), cases, files, members[0], members[1], rounds, scale, million, timeout)
+            _report(names, config, markdown, page)
         except (copyelim.CopyelimError, CannotRun) as error:
             raise _Failure(str(error)) from None
 

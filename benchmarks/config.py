@@ -15,6 +15,7 @@ class Config:
     """Globs that choose rows. Without any, all are chosen."""
     files: tuple[Path, ...]
     corpus: tuple[Path, ...]
+    tensor_corpus: tuple[Path, ...]
     rounds: int
     scale: float
     million: bool
@@ -32,7 +33,7 @@ class Config:
         path.write_text(text, encoding="utf-8")
         return path
 
-    def corpus_texts(self) -> dict[str, str]:
-        """The chosen files of the corpus, by name."""
-        paths = {path.stem: path for path in self.corpus}
+    def texts(self, corpus: Iterable[Path]) -> dict[str, str]:
+        """The chosen files of a corpus, by name."""
+        paths = {path.stem: path for path in corpus}
         return {name: paths[name].read_text(encoding="utf-8") for name in self.chosen(paths)}

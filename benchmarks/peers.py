@@ -6,20 +6,24 @@ import functools
 import os
 import shutil
 import sysconfig
+from collections.abc import Iterable
 
 from copyelim import CopyelimError, Options
 from copyelim.verify.toolchain import Toolchain, find_toolchains, run_tool
 
 TOOL_SECONDS = 600
+PLAIN = (
+    "--one-shot-bufferize=bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map",
+    "--canonicalize",
+    "--cse",
+)
 TUNED = (
     "--linalg-fuse-elementwise-ops",
     "--canonicalize",
     "--cse",
     "--eliminate-empty-tensors",
     "--empty-tensor-to-alloc-tensor",
-    "--one-shot-bufferize=bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map",
-    "--canonicalize",
-    "--cse",
+    *PLAIN,
     "--buffer-results-to-out-params=modify-public-functions hoist-static-allocs",
     "--buffer-deallocation-pipeline",
     "--canonicalize",
@@ -47,13 +51,17 @@ def script(name: str) -> str:
     return found
 
 
+def run(passes: Iterable[str], text: str) -> str:
+    return run_tool([toolchain().mlir_opt, *passes], text, TOOL_SECONDS)
+
+
 def bufferize(text: str) -> str:
     """Upstream's best result for a program on tensors."""
-    return run_tool([toolchain().mlir_opt, *TUNED], text, TOOL_SECONDS)
+    return run(TUNED, text)
 
 
 def upstream_cleanup(text: str) -> str:
-    return run_tool([toolchain().mlir_opt, *CLEANUP, "--fold-memref-alias-ops", *CLEANUP], text, TOOL_SECONDS)
+    return run((*CLEANUP, "--fold-memref-alias-ops", *CLEANUP), text)
 
 
 def iree_cleanup(text: str) -> str:

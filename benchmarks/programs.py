@@ -28,7 +28,7 @@ def kernels(config: Config) -> Table:
         group = []
         for name in config.chosen(name for name, kernel in KERNELS.items() if kernel.copy_bound is copy_bound):
             versions, guarded = _versions(peers.bufferize(KERNELS[name].generate()))
-            versions |= {f"{version} inlined": _inline_copies(versions[version]) for version in ("upstream", "default")}
+            versions |= {f"{version} inlined": inline_copies(versions[version]) for version in ("upstream", "default")}
             figures = native.run(versions, ["upstream", *_OURS], _KERNEL_SECONDS * config.rounds)
             group.append(figures)
             speeds = map(ratio, _speed_ups(figures))
@@ -41,7 +41,7 @@ def kernels(config: Config) -> Table:
 def models(config: Config) -> Table:
     """The corpus, compiled and run: the input against our output."""
     rows, group, skipped = [], [], []
-    for name, text in config.corpus_texts().items():
+    for name, text in config.texts(config.corpus).items():
         versions, guarded = _versions(text)
         try:
             figures = native.run(versions, ["upstream", "default"], _MODEL_SECONDS * config.rounds)
@@ -57,7 +57,7 @@ def models(config: Config) -> Table:
 
 def removal(config: Config) -> Table:
     """The corpus: copies removed, beside upstream's and IREE's passes."""
-    texts = list(config.corpus_texts().values())
+    texts = list(config.texts(config.corpus).values())
     ours = {name: copyelim.summarize([copyelim.analyze(text, _OURS[name]) for text in texts]) for name in _OURS}
     total = ours["default"].copies_before
     rows = []
@@ -79,7 +79,7 @@ def _versions(upstream: str) -> tuple[dict[str, str], bool]:
     return versions, bool(ours["default"].report.summary.guards)
 
 
-def _inline_copies(text: str) -> str:
+def inline_copies(text: str) -> str:
     """Strided copies as loops that LLVM can vectorize, in place of calls that move one element at a time."""
     return _STRIDED_COPY.sub(r"linalg.copy ins(\1 : \3) outs(\2 : \4)", text)
 

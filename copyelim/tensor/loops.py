@@ -55,7 +55,7 @@ def _convolution(image: str, kernel: str) -> tuple[tuple[Subscripts | None, ...]
     """Lower-case letters are the result's loops and the channel, and capitals the kernel's window."""
     result, space = image.replace("c", "f"), image.strip("nc")
     kernel = kernel.translate(str.maketrans(space, space.upper()))
-    # Up to LLVM 22 this one sums over the channels innermost, and later outermost. Only the first restricts a cut.
+    # LLVM 19 sums this one over the channels innermost, and LLVM 22 outermost. The first allows fewer cuts.
     summed = "DHWc" if image == "ncdhw" else kernel.replace("f", "")
     number = (result + summed).index
     windowed = tuple(None if letter in space else number(letter) for letter in image)

@@ -148,8 +148,10 @@ class Work:
     def replace(self, op: Op, value: Value) -> None:
         """Erase an op with one result, whose users take `value` instead."""
         sources = self.module.journal.sources
-        if value.op and isinstance(template := sources.get(value.op), Template) and op.location:
-            self.edits.assign(sources, value.op, replace(template, succeeds=op))
+        if value.op and isinstance(template := sources.get(value.op), Template):
+            written = earlier.succeeds if isinstance(earlier := sources.get(op), Template) else op
+            if written and written.location:
+                self.edits.assign(sources, value.op, replace(template, succeeds=written))
         elif value.op and isinstance(clone := sources.get(value.op), Written) and clone.op is op:
             self.edits.assign(sources, value.op, replace(clone, lends_name=True))
         if value.op and not value.op.location:

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # The benchmarks are not installed with the package.
 sys.path.append(str(ROOT))
 
-from benchmarks import kernels, peers, shapes, table  # noqa: E402
+from benchmarks import kernels, peers, prevention, shapes, table  # noqa: E402
 
 
 @pytest.mark.parametrize("name", shapes.SHAPES)
@@ -25,6 +25,11 @@ def test_a_shape_is_valid_and_grows_with_its_size(name):
 @pytest.mark.parametrize("name", kernels.KERNELS)
 def test_a_kernel_is_valid(name):
     assert read(kernels.KERNELS[name].generate(), name, copyelim.Options()).module.operation.verify()
+
+
+@pytest.mark.parametrize("name", prevention.TENSOR_KERNELS)
+def test_a_tensor_kernel_has_a_copy_to_prevent(name):
+    assert copyelim.analyze(prevention.TENSOR_KERNELS[name]()).summary.statuses[copyelim.Status.REMOVABLE]
 
 
 def test_the_network_is_valid():

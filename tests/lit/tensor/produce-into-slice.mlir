@@ -90,3 +90,23 @@ func.func @nofold(%x: tensor<4xf32>, %z: f32) -> tensor<6xf32> {
   } : tensor<4xf32> to tensor<6xf32>
   return %r : tensor<6xf32>
 }
+
+// The operands go straight into the padded tensor, and not into a slice of it that is then put back.
+// CHECK-LABEL: @padded_concat
+// CHECK: %[[FILL:.*]] = linalg.fill
+// CHECK-NEXT: tensor.extract_slice %[[FILL]][1] [4] [1]
+// CHECK: %[[ONE:.*]] = tensor.insert_slice %a into %[[FILL]][1] [4] [1]
+// CHECK-NEXT: tensor.extract_slice %[[ONE]][5] [4] [1]
+// CHECK: %r = tensor.insert_slice %b into %[[ONE]][5] [4] [1]
+// CHECK-NEXT: return %r
+func.func @padded_concat(%x: tensor<4xf32>, %z: f32) -> tensor<10xf32> {
+  %e = tensor.empty() : tensor<4xf32>
+  %a = linalg.exp ins(%x : tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+  %b = linalg.abs ins(%x : tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+  %j = tensor.concat dim(0) %a, %b : (tensor<4xf32>, tensor<4xf32>) -> tensor<8xf32>
+  %r = tensor.pad %j low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %z : f32
+  } : tensor<8xf32> to tensor<10xf32>
+  return %r : tensor<10xf32>
+}
