@@ -8,7 +8,6 @@ finds nothing in the very IR that is written out, so a second run finds nothing 
 from __future__ import annotations
 
 import contextlib
-import functools
 from collections import Counter
 from collections.abc import Iterable
 
@@ -22,10 +21,10 @@ from copyelim.tensor import ops
 from copyelim.tensor.bufferizer import Bufferizer
 from copyelim.tensor.draft import draft
 from copyelim.tensor.findings import Credit, Ledger
-from copyelim.tensor.nesting import flatten, nested_in
 from copyelim.tensor.oracle import State, culprits, first_state, nearest
 from copyelim.tensor.pipelines import Rejected, users_pipeline
 from copyelim.tensor.source import Site, Source
+from copyelim.tensor.tidy import in_vain, tidy
 from copyelim.tensor.units import Unit, units
 from copyelim.tensor.work import Attempt, Module, Work
 
@@ -75,7 +74,7 @@ class TensorPass:
             return False
         if self._is_first_run:
             self.ledger.open(unit, state)
-        while better := self._round(unit, state) or (state is not first and self._finish(unit, state)):
+        while better := self._round(unit, state) or (state is not first and self._tidy(unit, state)):
             state = better
         if self._is_first_run:
             self.ledger.advise(first, state)
@@ -112,45 +111,18 @@ class TensorPass:
         self._credit(work, state, after)
         return after
 
-    def _finish(self, unit: Unit, state: State) -> State | None:
-        """Edits without a finding, for a unit that is rewritten anyway."""
-        return self._flatten(unit, state) or self._keep_fills_apart(unit, state)
-
-    def _flatten(self, unit: Unit, state: State) -> State | None:
-        """A slice that the rules put in a slice has one more copy to itself, which not every pipeline erases."""
+    def _tidy(self, unit: Unit, state: State) -> State | None:
         banned: set[Attempt] = set()
         for _ in range(_MOST_TRIALS):
             work = self._work(unit, state, banned)
-            for outer in (op for op in state.draft.ops if op.name == ops.INSERT and unit.holds(op)):
-                inners = nested_in(work, outer) if is_attached(outer) else []
-                if inners and not ops.definer(inners[0].operands[1]).location:
-                    work.attempt(Site(outer), functools.partial(_flattened, work, outer))
+            tidy(work, state)
             if not work.attempts:
                 break
             after = self._state_of(unit, state)
-            if not (failed := culprits(work, state, after)):
+            if not (failed := culprits(work, state, after) or in_vain(work, state, after)):
                 return after
             work.edits.undo(0)
             banned |= failed
-        return None
-
-    def _keep_fills_apart(self, unit: Unit, state: State) -> State | None:
-        """Forestall the copies that appear once CSE has merged equal fills."""
-        merged, own = state.under(state.cleaned), state.prediction
-        if isinstance(merged, Rejected):
-            return None
-        work = self._work(unit, state, set())
-        for op in (op for op in merged.copies if not own.count(op) and not work.source.is_kept(op)):
-            work.expected[op] = 1
-            work.delegate("own-fill", op)
-            work.expected[op] = 0
-        if work.attempts:
-            after = self._state_of(unit, state)
-            outcome = after.under(state.cleaned)
-            helps = not isinstance(outcome, Rejected) and outcome.total < merged.total
-            if helps and not culprits(work, state, after) and after.prediction.total == own.total:
-                return after
-        work.edits.undo(0)
         return None
 
     def _work(self, unit: Unit, state: State, banned: set[Attempt]) -> Work:
@@ -184,8 +156,3 @@ class TensorPass:
             closest = nearest(work, {op: credits[owner] for op, owner in work.owners.items() if owner in credits})
             for op in rest.elements():
                 self.ledger.credit(op, None, closest.get(op) or next(iter(credits.values())))
-
-
-def _flattened(work: Work, outer: Op) -> str:
-    flatten(work, outer)
-    return ""

@@ -144,9 +144,9 @@ def _crossing(function: Op, statements: Sequence[Op]) -> list[int]:
 
 def _entangled(value: Value) -> Iterator[Op]:
     """The users whose copies depend on how the value was made."""
-    is_view = value.op is not None and value.op.name in ops.VIEWS
+    is_composed = value.op is not None and (value.op.name in ops.VIEWS or value.op.name == ops.CONCAT)
     for user, index in ops.uses(value):
-        if is_view or not ops.only_reads(user, index) or index in ops.moved_operands(user):
+        if is_composed or not ops.only_reads(user, index) or index in ops.moved_operands(user):
             yield user
 
 
