@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -86,16 +87,16 @@ class Generic:
         loops = sorted({loop for _, own in operands for loop in own if loop is not None})
         maps = ", ".join(f"affine_map<({_listed(loops)}) -> ({_listed(own)})>" for _, own in operands)
         kinds = ["parallel" if loop in operands[-1][1] else "reduction" for loop in loops]
-        inputs = range(len(operands) - 1)
+        last = len(operands) - 1
+        names, types = (", ".join(slot % index for index in range(last)) for slot in ("{%d}", "{t[%d]}"))
         syntax = (
-            f" {{{{indexing_maps = [{maps}], iterator_types = {str(kinds).replace(chr(39), chr(34))}}}}}"
-            f" ins({', '.join(f'{{{n}}}' for n in inputs)} : {', '.join(f'{{t[{n}]}}' for n in inputs)})"
-            f" outs({{{len(inputs)}}} : {{r[0]}}) {{labelled[0]}} -> {{r[0]}}"
+            f" {{{{indexing_maps = [{maps}], iterator_types = {json.dumps(kinds)}}}}}"
+            f" ins({names} : {types}) outs({{{last}}} : {{r[0]}}) {{labelled[0]}} -> {{r[0]}}"
         )
         attributes = {
             "indexing_maps": f"[{maps}]",
             "iterator_types": f"[{', '.join(f'#linalg.iterator_type<{kind}>' for kind in kinds)}]",
-            "operandSegmentSizes": integer_array([len(inputs), 1], 32),
+            "operandSegmentSizes": integer_array([last, 1], 32),
         }
         values = [value for value, _ in operands]
         return self.work.edits.new("linalg.generic", values, [values[-1].type], Template(syntax, "generic"), attributes)
