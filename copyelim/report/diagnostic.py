@@ -31,6 +31,8 @@ def role(finding: Finding, step: Step) -> str:
 
 def headline(finding: Finding) -> str:
     """`512 KiB copied from %a to %b`, with the trip count of the loops around it."""
+    if not finding.source:  # An op that could not be bufferized.
+        return f"copies of `{finding.op}` cannot be predicted"
     text = f"{format_amount(finding.size)} copied from {finding.source} to {finding.target}"
     if finding.trips != Amount():
         text += f", {format_trips(finding.trips)} times ({format_amount(finding.moved)} per call)"

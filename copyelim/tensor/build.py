@@ -60,6 +60,12 @@ class Builder:
         template = Template(f"({_list(dynamic, _slots(0))}) {{{{{TAG} = {tag}}}}} : {{r[0]}}", "empty")
         return self._add(ops.EMPTY, dynamic, [type_], template, **{TAG: tag}).result
 
+    def allocation(self, empty: Op) -> Value:
+        """An `alloc_tensor` of the same sizes."""
+        sizes, segments = empty.operands, integer_array([len(empty.operands), 0, 0], 32)
+        template = Template(f"({_list(sizes, _slots(0))}) : {{r[0]}}", "allocated")
+        return self._add(ops.ALLOCATE, sizes, [empty.result.type], template, operandSegmentSizes=segments).result
+
     def fill(self, scalar: Value, destination: Value) -> Value:
         template = Template(" ins({0} : {t[0]}) outs({1} : {t[1]}) -> {r[0]}", "fill")
         segments = {"operandSegmentSizes": integer_array([1, 1], 32)}

@@ -33,7 +33,7 @@ def flatten(work: Work, outer: Op) -> Op:
         _slice_directly(work, inner.operands[1], whole, around)
         # Where nothing else needs it earlier, the last one stands in the place of `outer`, and has its name.
         build = Builder(work, outer if list(inner.result.users) == [outer] else inner, Site(inner))
-        insert = build.insert(inner.operands[0], whole, _within(build, around, slice_of(inner)))
+        insert = build.insert(inner.operands[0], whole, within(build, around, slice_of(inner)))
         work.expect(insert, work.copies(inner))
         whole = insert.result
         work.replace(inner, state := build.extract(whole, around, state.type))
@@ -46,9 +46,10 @@ def _slice_directly(work: Work, state: Value, whole: Value, around: Slice) -> No
     """One-Shot Bufferize pairs an insertion only with a slice of the very tensor that it updates."""
     for user in [user for user, _ in ops.uses(state) if user.name == ops.EXTRACT and work.unit.holds(user)]:
         build = Builder(work, user, Site(user))
-        direct = build.extract(whole, _within(build, around, slice_of(user)), user.result.type)
+        direct = build.extract(whole, within(build, around, slice_of(user)), user.result.type)
         work.replace(user, direct)
 
 
-def _within(build: Builder, around: Slice, part: Slice) -> Slice:
+def within(build: Builder, around: Slice, part: Slice) -> Slice:
+    """A part of a dense slice, as a slice of the whole."""
     return Slice(tuple(map(build.sum, around.offsets, part.offsets)), part.sizes, part.strides)

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from copyelim.ir.nodes import Op, Value
-from copyelim.ir.syntax import groups
 from copyelim.ir.types import is_memref, memref
 from copyelim.tensor import ops
 from copyelim.tensor.chain import Chain
 from copyelim.tensor.memory import base, between, is_parameter, memory_of, touched
-from copyelim.tensor.reasons import LAYOUT, LIMIT, OVERLAP, STRIDED, Blocked
-from copyelim.tensor.slices import Slice, meaning, slice_of
+from copyelim.tensor.reasons import LIMIT, OVERLAP, STRIDED, Blocked
+from copyelim.tensor.slices import Slice, meaning
 from copyelim.tensor.work import Work
 
 DISTINCT_ARGS = "--distinct-args promises that the arguments do not overlap"
-_TENSOR_TYPE = re.compile(r"^![\w.]+<\w+:(.*)>$")
 _MOST_ALIASES = 2000
 _PARALLEL = ("scf.parallel", "scf.forall", "affine.parallel", "gpu.launch", "gpu.func", "omp.parallel")
 
@@ -126,30 +123,6 @@ def require_contiguous(work: Work, source: Value, target: Value, part: Slice | N
         is_strided = is_memref(target.type) and (not memref(target.type).plain or memref(target.type).strides[-1] != 1)
     if is_strided:
         raise Blocked(f"adjacent elements of {work.source.name(source)} are not adjacent in the destination", STRIDED)
-
-
-def require_collapsible(work: Work, view: Value, sink: Op) -> None:
-    """Up to LLVM 22, collapsing a dimension of size 1 of a strided buffer copies it. Newer bindings would not tell."""
-    for value, user, _ in aliases([view], sink):
-        shape = ops.shaped(value.type).shape
-        for group in groups(user.attrs["reassociation"]) if user.name == ops.COLLAPSE else ():
-            if len(group) > 1 and any(shape[axis] == 1 for axis in group) and not _is_dense(work, view):
-                raise Blocked(f"{work.source.where(user)} needs the source to be contiguous", LAYOUT, user)
-
-
-def _is_dense(work: Work, tensor: Value) -> bool:
-    """Whether the tensor's buffer would have the strides of a fresh one."""
-    while True:
-        op = tensor.op
-        if op and op.name in (ops.EXTRACT, *ops.DISPATCH_LOADS):
-            whole, part = ops.shaped(_TENSOR_TYPE.sub(r"\1", op.operands[0].type)).shape, slice_of(op)
-            if not part.is_dense or None in whole[1:] or ops.shaped(tensor.type).shape[1:] != whole[1:]:
-                return False
-        if op and op.name in ops.LOADS:
-            return op.name in ops.DISPATCH_LOADS or memref(op.operands[0].type).layout is None
-        if not (earlier := op.operands[0] if op and op.name in ops.VIEWS else ops.updated(tensor)):
-            return work.module.memory(ops.definer(tensor)).home(tensor) is None
-        tensor = earlier
 
 
 def _final_values(source: Value) -> set[Value]:

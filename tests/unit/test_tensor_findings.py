@@ -9,6 +9,7 @@ import pytest
 from copyelim.engine import process
 from copyelim.errors import CopyelimError
 from copyelim.options import Options
+from copyelim.report.diagnostic import headline
 from copyelim.results import Amount, Status
 from copyelim.source.bindings import load_bindings
 from copyelim.tensor import bufferizer, split, units
@@ -240,3 +241,4 @@ func.func @f(%x: {T}, %out: {binding}) {{
 }}
 """)
     assert (finding.status, finding.line) == (Status.UNKNOWN, 2)
+    assert headline(finding) == "copies of `flow.dispatch.tensor.store` cannot be predicted"

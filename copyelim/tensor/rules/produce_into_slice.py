@@ -16,7 +16,8 @@ becomes
 ```
 
 The `insert_slice` bufferizes to a copy of a view to itself, which `--cse --canonicalize` erases. Each operand of a
-concatenation is treated alone, and a concatenation that extends an earlier one grows it in place.
+concatenation is treated alone, and a concatenation that extends an earlier one grows it in place. Other readers of
+the source, or of views of it, then read the slice.
 
 Conditions:
 
@@ -24,6 +25,7 @@ Conditions:
 - The producer keeps its unit innermost stride.
 - At most 48 slices go into one tensor, since One-Shot Bufferize takes quartic time in their number.
 - A pad has one value everywhere, and is not `nofold`.
+- An operand that is returned next to its concatenation is copied, so that the two results share no buffer.
 - If others can see the larger tensor's memory, nothing touches that memory while the source is built or read.
 """
 
@@ -41,9 +43,11 @@ from copyelim.tensor.delay import now_or_later
 from copyelim.tensor.motion import hoist
 from copyelim.tensor.nesting import flatten, nested_in
 from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.rereads import spare_readers
 from copyelim.tensor.slices import slice_of
 from copyelim.tensor.source import Site
 from copyelim.tensor.split import MOST_INSERTIONS, Joining, require_short_chain, split_pad
+from copyelim.tensor.squeeze import require_collapsible, unexpanded
 from copyelim.tensor.work import Work
 
 
@@ -52,11 +56,19 @@ def apply(work: Work, op: Op) -> None:
         return
     if op.name in (ops.INSERT, ops.PARALLEL_INSERT):
         whole = work.source.name(op.operands[1])
-        work.attempt(Site(op), lambda: now_or_later(work, op, lambda: _produce(work, _flatten(work, op), whole)))
+        work.attempt(Site(op), lambda: now_or_later(work, op, lambda: _produce_alone(work, _flatten(work, op), whole)))
     elif op.name == ops.PAD:
-        work.attempt(Site(op), lambda: _produce(work, split_pad(work, op), work.source.name(op.result)))
+        work.attempt(Site(op), lambda: _produce_alone(work, split_pad(work, op), work.source.name(op.result)))
     elif op.name == ops.CONCAT:
         _concatenate(work, op)
+
+
+def _produce_alone(work: Work, insert: Op, whole: str) -> str:
+    insert = unexpanded(work, insert)
+    message = _produce(work, insert, whole)
+    if insert.results:
+        spare_readers(work, insert.result, [insert])
+    return message
 
 
 def _produce(work: Work, insert: Op, whole: str) -> str:
@@ -81,7 +93,7 @@ def _produce(work: Work, insert: Op, whole: str) -> str:
             hoist(work, operand, before)
         return Builder(work, before).extract(target, part, source.type)
 
-    safety.require_collapsible(work, redirect(chain, destination), insert)
+    require_collapsible(work, redirect(chain, destination), insert)
     return f"{name} is built in a buffer of its own; {where} can write its slice of {whole} directly"
 
 
@@ -113,11 +125,17 @@ def _place_operands(work: Work, concat: Op) -> bool:
     operands = [work.rereads.get(operand, operand) for operand in concat.operands]
     work.site = Site(concat)
     try:
+        is_result = _is_returned(concat.result)
         joining = Joining(work, concat)
         remaining, placed = list(range(len(operands))), list[Op]()
 
+        def is_second_result(index: int) -> bool:
+            return is_result and _is_returned(operands[index])
+
         def place(source: Value, indices: Sequence[int]) -> str:
-            insert = joining.insert(source, indices)
+            if len(indices) == 1 and is_second_result(indices[0]):
+                raise Blocked(f"{work.source.name(source)} is returned too, and two results must not share a buffer")
+            insert = unexpanded(work, joining.insert(source, indices))
             message = _produce(work, insert, name)
             _settle(work, insert)
             joining.tensor = insert.result
@@ -137,7 +155,9 @@ def _place_operands(work: Work, concat: Op) -> bool:
         work.site = Site(concat, work.owners[placed[-1]].site.operands)
         result = joining.finish(remaining)
         work.edits.assign(work.joined, (joining.axis, *operands), result)
-        _read_from_latest(work, result, placed)
+        spare_readers(work, result, placed)
+        for index in filter(is_second_result, remaining):
+            _keep_apart(work, operands[index])
     except Blocked as blocked:
         work.edits.undo(mark)
         work.note(Site(concat), blocked)
@@ -145,27 +165,21 @@ def _place_operands(work: Work, concat: Op) -> bool:
     return not remaining
 
 
+def _is_returned(tensor: Value) -> bool:
+    return any(user.name == "func.return" for _, user, _ in safety.aliases([tensor]))
+
+
+def _keep_apart(work: Work, source: Value) -> None:
+    """Give a result an allocation, since `--eliminate-empty-tensors` would compute it in the slice it is copied to."""
+    op, start = source.op, ops.updated(source)
+    if op and start and start.op and start.op.name == ops.EMPTY and work.unit.holds(op):
+        index = ops.destination(source)
+        assert index is not None
+        work.set_operand(op, index, Builder(work, op).allocation(start.op))
+
+
 def _settle(work: Work, insert: Op) -> None:
     """Put an insertion right after its source, so that the chain's latest state is there for every reader."""
     latest = max((ops.definer(operand) for operand in insert.operands), key=lambda op: op.pos)
     if latest.block is insert.block and latest.next and latest.next is not insert:
         work.edits.move(insert, latest.next)
-
-
-def _read_from_latest(work: Work, result: Value, placed: Sequence[Op]) -> None:
-    """One-Shot Bufferize takes a write to any slice to clobber them all, unless later reads go through its result."""
-    states = []
-    while result.op and result.op.name == ops.INSERT and result.op in work.owners:
-        states.append(result)
-        result = result.op.operands[1]
-    for insert in placed:
-        source = insert.operands[0]
-        for user, index in list(ops.uses(source)):
-            if user.pos < insert.pos or user is insert or not work.unit.holds(user):
-                continue
-            latest = next((state for state in states if defined_before(state, user)), insert.result)
-            if latest is not insert.result and user.name != ops.PARALLEL_INSERT:
-                reread = Builder(work, user).extract(latest, slice_of(insert), source.type)
-                work.edits.assign(work.rereads, reread, source)
-                work.edits.assign(work.source.stand_ins, reread, work.source.stand_ins.get(source, source))
-                work.edits.set_operand(user, index, reread)

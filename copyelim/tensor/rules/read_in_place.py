@@ -32,6 +32,7 @@ from copyelim.tensor.build import Builder
 from copyelim.tensor.memory import only_reader
 from copyelim.tensor.reasons import EXPLICIT, OVERLAP, Blocked
 from copyelim.tensor.source import Site
+from copyelim.tensor.squeeze import require_collapsible
 from copyelim.tensor.work import Work
 
 _ONE_PASS = frozenset(("linalg.generic", "linalg.map", "linalg.reduce", "linalg.elementwise", *NAMED_ELEMENTWISE))
@@ -56,7 +57,7 @@ def _read_source(work: Work, copy: Op, load: Op) -> str:
     safety.require_untouched(work, source, copy, last, copy)
     tensor = Builder(work, load).to_tensor(source, load.result.type, writable=False)
     work.replace(load, tensor)
-    safety.require_collapsible(work, tensor, copy)
+    require_collapsible(work, tensor, copy)
     work.erase(copy)
     work.erase_allocation(staging)
     return f"{name(staging)} is only read, as a tensor; {work.source.where(load)} can take {name(source)} directly"

@@ -21,8 +21,8 @@ The concatenation goes, and its buffer with it. What becomes of a reader depends
 | reduces along it | one op for each part, which goes on from the last one's result |
 | is elementwise or transposes, and has up to 4 equal parts | one `linalg.generic` that selects the part by index |
 | any other linalg op | one op for each part, which writes its slice of the result |
-| an `extract_slice` within one part, or a `tensor.dim` | the same op on the parts |
-| an `expand_shape` that cuts no part in two | a view of each part, whose readers are treated in turn |
+| a `tensor.dim` | the same op on the parts |
+| an `extract_slice`, or an `expand_shape` that cuts no part in two | a view of each part, and so on for its readers |
 
 Conditions:
 
@@ -64,7 +64,8 @@ def apply(work: Work, op: Op) -> None:
 
 
 def _dissolve(work: Work, concat: Op) -> str:
-    parts = Parts(concat.result, tuple(concat.operands), integers(concat.attrs["dim"])[0])
+    axis = integers(concat.attrs["dim"])[0]
+    parts = Parts(concat.result, tuple(_uncast(operand, axis) for operand in concat.operands), axis)
     others = {spliced(shaped(value.type).shape, parts.axis) for value in (parts.whole, *parts.values)}
     if len(others) > 1 or 0 in parts.lengths or not shaped(parts.whole.type).plain:
         raise Blocked
@@ -80,6 +81,15 @@ def _dissolve(work: Work, concat: Op) -> str:
         raise Blocked
     work.discard(concat)
     return f"{name} is only put together to be read; {where} can read its parts where they are"
+
+
+def _uncast(part: Value, axis: int) -> Value:
+    """The part before a cast that only forgets its length, as in an exported `roll`."""
+    if not part.op or part.op.name != ops.CAST:
+        return part
+    source = shaped(part.op.operands[0].type)
+    forgets_length = source.plain and spliced(source.shape, axis, None) == shaped(part.type).shape
+    return part.op.operands[0] if forgets_length else part
 
 
 def _require_no_snapshot(work: Work, concat: Op, backing: Value) -> None:
@@ -98,13 +108,14 @@ def _read(work: Work, parts: Parts) -> int:
         user = min(parts.whole.users, key=lambda op: op.pos)
         if user.block is not parts.whole.block or not work.unit.holds(user):
             raise Blocked
-        if user.name == ops.EXPAND:
-            views = _expanded(work, user, parts)
+        if user.name in (ops.EXPAND, ops.EXTRACT):
+            views = (_expanded if user.name == ops.EXPAND else _sliced)(work, user, parts)
+            if len(views.values) == 1 and views.values[0].type == user.result.type:
+                work.replace(user, views.values[0])
+                continue
             sliced += _read(work, views)
             work.discard(user)
             work.prune(views.values)
-        elif user.name == ops.EXTRACT:
-            work.replace(user, _slice_of_part(work, user, parts))
         elif user.name == "tensor.dim":
             work.replace(user, _size(work, user, parts))
         else:
@@ -172,17 +183,31 @@ def _expanded(work: Work, expand: Op, parts: Parts) -> Parts:
     return Parts(expand.result, tuple(views[part] for part in parts.values), axis)
 
 
-def _slice_of_part(work: Work, extract: Op, parts: Parts) -> Value:
-    wanted = slice_of(extract)
-    first, count, step = (meaning(indices[parts.axis]) for indices in wanted.parts)
-    if isinstance(first, int) and isinstance(count, int) and isinstance(step, int) and step > 0:
-        for part, length in zip(parts.values, parts.lengths, strict=True):
-            if length is None:
-                break
-            if 0 <= first <= first + (count - 1) * step < length:
-                within = Slice(spliced(wanted.offsets, parts.axis, first), wanted.sizes, wanted.strides)
-                return Builder(work, extract).extract(part, within, extract.result.type)
-            first -= length
+def _sliced(work: Work, extract: Op, parts: Parts) -> Parts:
+    """What the slice takes from each part that it touches."""
+    wanted, axis, start = slice_of(extract), parts.axis, 0
+    first, count, step = (meaning(indices[axis]) for indices in wanted.parts)
+    if not (isinstance(first, int) and isinstance(count, int) and isinstance(step, int)):
+        raise Blocked
+    if first < 0 or count < 1 or step < 1:
+        raise Blocked
+    shape, build, pieces = shaped(extract.result.type).shape, Builder(work, extract), list[Value]()
+    for part, length in zip(parts.values, parts.lengths, strict=True):
+        if length is None:
+            break
+        taken = min(count, len(range(first, start + length, step)))
+        offsets = spliced(wanted.offsets, axis, first - start)
+        if taken == count and not pieces:
+            only = build.extract(part, Slice(offsets, wanted.sizes, wanted.strides), extract.result.type)
+            return Parts(extract.result, (only,), axis)
+        if len(shape) != len(wanted.sizes) and taken:
+            break
+        if taken:
+            sizes = spliced(wanted.sizes, axis, taken)
+            pieces.append(build.extract(part, Slice(offsets, sizes, wanted.strides), ops.resized(part.type, sizes)))
+        first, count, start = first + taken * step, count - taken, start + length
+        if not count:
+            return Parts(extract.result, tuple(pieces), axis)
     raise Blocked
 
 

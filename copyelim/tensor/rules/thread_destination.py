@@ -41,6 +41,7 @@ from copyelim.tensor.motion import hoist
 from copyelim.tensor.reasons import EXPLICIT, OVERLAP, Blocked
 from copyelim.tensor.slices import slice_of
 from copyelim.tensor.source import Site
+from copyelim.tensor.squeeze import require_collapsible
 from copyelim.tensor.work import Work
 
 
@@ -82,7 +83,7 @@ def _into_tensor(chain: Chain, target: Value) -> str:
         hoist(work, target, before)
         return target
 
-    safety.require_collapsible(work, redirect(chain, destination), chain.sink)
+    require_collapsible(work, redirect(chain, destination), chain.sink)
     return message
 
 
@@ -127,7 +128,7 @@ def _into_memory(work: Work, store: Op) -> str:
             hoist(work, operand, before)
         return Builder(work, before).load(store)
 
-    safety.require_collapsible(work, redirect(chain, destination), store)
+    require_collapsible(work, redirect(chain, destination), store)
     if "restrict" in store.attrs:
         Builder(work, store).materialize(store.operands[0], target)
         work.erase(store)

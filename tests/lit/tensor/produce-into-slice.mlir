@@ -68,15 +68,30 @@ func.func @producer_reads_the_destination(%all: tensor<8xf32>) -> tensor<8xf32> 
 }
 
 // LLVM 22 and older would copy the slice to collapse it.
-// CHECK-LABEL: @collapsed_elsewhere
+// CHECK-LABEL: @flattened_elsewhere
 // CHECK-NOT: extract_slice
-func.func @collapsed_elsewhere(%x: tensor<1x4xf32>, %grid: tensor<4x8xf32>, %i: index) -> (tensor<4x8xf32>, f32) {
-  %e = tensor.empty() : tensor<1x4xf32>
-  %y = linalg.exp ins(%x : tensor<1x4xf32>) outs(%e : tensor<1x4xf32>) -> tensor<1x4xf32>
-  %flat = tensor.collapse_shape %y [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
-  %v = tensor.extract %flat[%i] : tensor<4xf32>
-  %r = tensor.insert_slice %y into %grid[0, 0] [1, 4] [1, 1] : tensor<1x4xf32> into tensor<4x8xf32>
-  return %r, %v : tensor<4x8xf32>, f32
+func.func @flattened_elsewhere(%x: tensor<1x2x4xf32>, %grid: tensor<4x4x4xf32>, %i: index) -> (tensor<4x4x4xf32>, f32) {
+  %e = tensor.empty() : tensor<1x2x4xf32>
+  %y = linalg.exp ins(%x : tensor<1x2x4xf32>) outs(%e : tensor<1x2x4xf32>) -> tensor<1x2x4xf32>
+  %flat = tensor.collapse_shape %y [[0, 1, 2]] : tensor<1x2x4xf32> into tensor<8xf32>
+  %v = tensor.extract %flat[%i] : tensor<8xf32>
+  %r = tensor.insert_slice %y into %grid[0, 0, 0] [1, 2, 4] [1, 1, 1] : tensor<1x2x4xf32> into tensor<4x4x4xf32>
+  return %r, %v : tensor<4x4x4xf32>, f32
+}
+
+// The last state of a recurrence stays a result of its own, under `--eliminate-empty-tensors` too.
+// CHECK-LABEL: @last_state_is_returned
+// CHECK: %a = linalg.exp ins(%x : tensor<?xf32>) outs(%slice
+// CHECK: %[[OWN:.*]] = bufferization.alloc_tensor(%n) : tensor<?xf32>
+// CHECK-NEXT: %b = linalg.abs ins(%a : tensor<?xf32>) outs(%[[OWN]] :
+func.func @last_state_is_returned(%x: tensor<?xf32>) -> (tensor<?xf32>, tensor<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %n = tensor.dim %x, %c0 : tensor<?xf32>
+  %e = tensor.empty(%n) : tensor<?xf32>
+  %a = linalg.exp ins(%x : tensor<?xf32>) outs(%e : tensor<?xf32>) -> tensor<?xf32>
+  %b = linalg.abs ins(%a : tensor<?xf32>) outs(%e : tensor<?xf32>) -> tensor<?xf32>
+  %r = tensor.concat dim(0) %a, %b : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+  return %r, %b : tensor<?xf32>, tensor<?xf32>
 }
 
 // CHECK-LABEL: @nofold

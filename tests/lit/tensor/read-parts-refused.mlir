@@ -41,11 +41,11 @@ func.func @attribute_of_the_user(%a: tensor<4x8xf32>, %w: tensor<16x2xf32>, %sta
   return %y : tensor<4x2xf32>
 }
 
-// CHECK-LABEL: @slice_across_parts
+// CHECK-LABEL: @slice_at_run_time
 // CHECK-NEXT: tensor.concat
-func.func @slice_across_parts(%a: tensor<4xf32>, %b: tensor<4xf32>, %e: tensor<2xf32>) -> tensor<2xf32> {
+func.func @slice_at_run_time(%a: tensor<4xf32>, %b: tensor<4xf32>, %e: tensor<2xf32>, %i: index) -> tensor<2xf32> {
   %j = tensor.concat dim(0) %a, %b : (tensor<4xf32>, tensor<4xf32>) -> tensor<8xf32>
-  %s = tensor.extract_slice %j[2] [2] [2] : tensor<8xf32> to tensor<2xf32>
+  %s = tensor.extract_slice %j[%i] [2] [1] : tensor<8xf32> to tensor<2xf32>
   %y = linalg.negf ins(%s : tensor<2xf32>) outs(%e : tensor<2xf32>) -> tensor<2xf32>
   return %y : tensor<2xf32>
 }

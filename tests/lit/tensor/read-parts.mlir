@@ -120,3 +120,31 @@ func.func @nothing_to_copy(%x: tensor<4xf32>, %out: tensor<8xf32>) -> tensor<8xf
   %y = linalg.abs ins(%j : tensor<8xf32>) outs(%out : tensor<8xf32>) -> tensor<8xf32>
   return %y : tensor<8xf32>
 }
+
+// The elements 1, 4, 7 and 10.
+// CHECK-LABEL: @slice_across_parts
+// CHECK-NEXT: tensor.extract_slice %a[1] [2] [3] : tensor<5xf32> to tensor<2xf32>
+// CHECK-NEXT: tensor.extract_slice %c[0] [2] [3] : tensor<4xf32> to tensor<2xf32>
+// CHECK-NOT: tensor.concat
+func.func @slice_across_parts(%a: tensor<5xf32>, %b: tensor<2xf32>, %c: tensor<4xf32>) -> tensor<4xf32> {
+  %j = tensor.concat dim(0) %a, %b, %c : (tensor<5xf32>, tensor<2xf32>, tensor<4xf32>) -> tensor<11xf32>
+  %s = tensor.extract_slice %j[1] [4] [3] : tensor<11xf32> to tensor<4xf32>
+  %e = tensor.empty() : tensor<4xf32>
+  %y = linalg.negf ins(%s : tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+  return %y : tensor<4xf32>
+}
+
+// The casts hide lengths that the slice needs.
+// CHECK-LABEL: @roll
+// CHECK-NOT: tensor.concat
+// CHECK: tensor.extract_slice %front[1] [2] [1]
+func.func @roll(%x: tensor<8xf32>, %e: tensor<2xf32>) -> tensor<2xf32> {
+  %back = tensor.extract_slice %x[7] [1] [1] : tensor<8xf32> to tensor<1xf32>
+  %front = tensor.extract_slice %x[0] [7] [1] : tensor<8xf32> to tensor<7xf32>
+  %a = tensor.cast %back : tensor<1xf32> to tensor<?xf32>
+  %b = tensor.cast %front : tensor<7xf32> to tensor<?xf32>
+  %j = tensor.concat dim(0) %a, %b : (tensor<?xf32>, tensor<?xf32>) -> tensor<8xf32>
+  %s = tensor.extract_slice %j[2] [2] [1] : tensor<8xf32> to tensor<2xf32>
+  %y = linalg.negf ins(%s : tensor<2xf32>) outs(%e : tensor<2xf32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}

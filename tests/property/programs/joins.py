@@ -2,7 +2,7 @@
 
 from programs.function import listed
 from programs.tensor_memory import poke, staged, store
-from programs.tensors import Tensor, compute, empty, extract, filled, make, obtain
+from programs.tensors import Tensor, compute, empty, extract, filled, insert, make, obtain
 from programs.views import generic, position
 
 
@@ -23,8 +23,13 @@ def _join(f, shape, axis, lengths, memrefs):
             memrefs.append((part[0], own))
             part = part[1]
         parts.append(parts[0] if parts and parts[0].shape == own and f.chance(0.15) else part)
-    op = f"tensor.concat dim({axis}) {listed(parts)} : ({listed(part.type for part in parts)})"
-    return make(f, op, _along(shape, axis, sum(lengths)))
+    if f.chance(0.15):
+        parts = [make(f, f"tensor.cast {part.typed}", _along(shape, axis, "?"), "to") for part in parts]
+    return _concat(f, parts, axis, _along(shape, axis, sum(lengths)))
+
+
+def _concat(f, parts, axis, shape):
+    return make(f, f"tensor.concat dim({axis}) {listed(parts)} : ({listed(part.type for part in parts)})", shape)
 
 
 def _computed(f, shape):
@@ -125,12 +130,24 @@ def _expansion(f, joined, other):
     size = joined.shape[axis]
     outer = f.pick(*(factor for factor in (1, 2, 2, 3, 4) if size % factor == 0))
     shape = _along(joined.shape, axis, outer, size // outer)
-    groups = [[own, own + 1] if own == axis else [own + (own > axis)] for own in range(len(joined.shape))]
+    groups = _pairing(len(joined.shape), axis)
     view = make(f, f"tensor.expand_shape {joined} {groups} output_shape {list(shape)} : {joined.type}", shape, "into")
     return f.pick(_elementwise, _named, _reduction, _contraction)(f, view, lambda: obtain(f, shape))
 
 
+def _box(f, tensor):
+    """Any strided slice, which may leave out a dimension of size 1."""
+    offsets = [f.random.randrange(size) // 2 for size in tensor.shape]
+    steps = [f.pick(1, 1, 2, 3) for _ in tensor.shape]
+    most = [len(range(*bounds)) for bounds in zip(offsets, tensor.shape, steps, strict=True)]
+    sizes = [f.pick(count, f.random.randint(1, count)) for count in most]
+    shape = tuple(sizes[len(sizes) > 1 and sizes[0] == 1 and f.chance(0.5) :])
+    return make(f, f"tensor.extract_slice {tensor}{offsets} {sizes} {steps} : {tensor.type}", shape, "to")
+
+
 def _slice(f, joined, other):
+    if f.chance(0.5):
+        return f.pick(_elementwise, _named, _reduction)(f, part := _box(f, joined), lambda: obtain(f, part.shape))
     rows = f.random.randint(1, min(2, joined.shape[0]))
     part = extract(f, joined, f.random.randint(0, joined.shape[0] - rows), (rows, *joined.shape[1:]))
     return f.pick(lambda: part, lambda: compute(f, part), lambda: compute(f, obtain(f, part.shape), part))()
@@ -145,11 +162,49 @@ def _at_run_time(f, shape):
         where = f"[{listed([0] * len(shape))}] [{listed([rows, *shape[1:]])}] [{listed([1] * len(shape))}]"
         parts.append(make(f, f"tensor.extract_slice {source}{where} : {source.type}", ("?", *shape[1:]), "to"))
     whole = ("?", *shape[1:-1], 2 * shape[-1]) if axis else parts[0].shape
-    joined = make(f, f"tensor.concat dim({axis}) {listed(parts)} : ({listed(part.type for part in parts)})", whole)
+    joined = _concat(f, parts, axis, whole)
     size = f.value(f"tensor.dim {joined}, {f.index(0)} : {joined.type}")
     start = Tensor(f.value(f"tensor.empty({size}) : {joined.type}"), whole)
     body = f"{position(len(whole))} %r = arith.addf %x0, {f.pick('%at', '%x0')} : f32 linalg.yield %r : f32"
     return make(f, generic([joined], start, body), whole)
+
+
+def _unsqueezed(f, tensor, axis):
+    shape = (*tensor.shape[:axis], 1, *tensor.shape[axis:])
+    op = f"tensor.expand_shape {tensor} {_pairing(len(tensor.shape), axis)} output_shape {list(shape)}"
+    return make(f, f"{op} : {tensor.type}", shape, "into")
+
+
+def _squeezed(f, tensor, axis):
+    shape = _along(tensor.shape, axis)
+    return make(f, f"tensor.collapse_shape {tensor} {_pairing(len(shape), axis)} : {tensor.type}", shape, "into")
+
+
+def _pairing(rank, axis):
+    return [[own, own + 1] if own == axis else [own + (own > axis)] for own in range(rank)]
+
+
+def stacked(f, shape):
+    """The states of a recurrence, joined or padded. They are also read through views, before and after that."""
+    axis, state, steps, views = f.random.randrange(len(shape)), obtain(f, shape), [], []
+    for _ in range(f.pick(1, 2, 3)):
+        if f.chance(0.5):
+            steps.append(_unsqueezed(f, state := compute(f, state), axis))
+        else:
+            steps.append(compute(f, _unsqueezed(f, state, axis)))
+            state = _squeezed(f, steps[-1], axis)
+        if f.chance(0.4):
+            views.append(_box(f, steps[-1]) if f.chance(0.5) else state)
+    joined = _concat(f, steps, axis, _along(steps[0].shape, axis, len(steps)))
+    if len(steps) == 1 and f.chance(0.7):
+        joined = steps[0]
+    if joined in steps or f.chance(0.3):
+        joined = insert(f, joined, f.pick(filled, obtain)(f, (joined.shape[0] + 2, *joined.shape[1:])), 1)
+    results = [compute(f, joined) if f.chance(0.5) else joined]
+    if f.chance(0.4):
+        views.append(_box(f, f.pick(*steps)))
+    results += (compute(f, obtain(f, view.shape), view) if f.chance(0.15) else compute(f, view) for view in views)
+    return [*results, f.pick(state, *steps)] if f.chance(0.3) else results
 
 
 def joined_and_read(f, shape):

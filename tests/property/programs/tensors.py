@@ -199,11 +199,11 @@ def materialize_chain(f, shape):
 
 
 def tensor_program(random):
-    from programs.joins import joined_and_read
+    from programs.joins import joined_and_read, stacked
     from programs.tensor_memory import SHAPES
 
     shapes = shared_fill, insert_chain, pad, concat, materialize, materialize, tiled, slice_update, *SHAPES
-    shapes += block_load, materialize_chain, *[joined_and_read] * 3
+    shapes += block_load, materialize_chain, *[joined_and_read] * 3, stacked, stacked
     f = Function(random)
     shape, results = f.pick((4,), (6,), (4, 4), (4, 2), (2, 4)), []
     for _ in range(f.pick(1, 2, 2, 3)):
