@@ -70,11 +70,18 @@ def main(ctx: click.Context, version: bool, bindings: str | None) -> None:
 def _tune_process(ctx: click.Context) -> None:
     """Spare a short run the garbage collections during imports and at exit, which are a fifth of its time."""
     if gc.isenabled():
-        ctx.call_on_close(gc.enable)
+        ctx.call_on_close(_resume_collecting)
     gc.disable()  # The engine collects between modules.
     atexit.register(gc.freeze)
     # The bindings import numpy, whose idle threads would compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _resume_collecting() -> None:
+    """Move the run's garbage to the oldest generation first. The process usually exits before that is collected."""
+    gc.freeze()
+    gc.unfreeze()
+    gc.enable()
 
 
 @click.command()
