@@ -54,6 +54,7 @@ class Ledger:
     def enter(self, graph: Graph, program: Program) -> None:
         """Take note of a function's copies, before any of them is changed."""
         spans, function = self.spans, graph.function
+        name = func.symbol_name(function) or ""
         if spans.text[spans.head(function)[1]] == '"':
             program.generic_form.add(function)
         for op, copy in graph.copies.items():
@@ -62,7 +63,6 @@ class Ledger:
                 size = Amount(usual_bytes(memref(source.type).element))
                 for extent in copy.read.region.sizes:
                     size *= self._amount(extent)
-                name = func.symbol_name(function) or ""
                 self.entries[op] = _Entry(name, source, target, size, self.runs(op.block.parent, function))
                 if spans.is_marked_to_keep(op):
                     program.kept.add(op)
