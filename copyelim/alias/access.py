@@ -92,7 +92,4 @@ class Copy:
 
     read: Access
     write: Access
-
-    @property
-    def op(self) -> Op:
-        return self.write.op
+    op: Op

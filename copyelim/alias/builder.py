@@ -190,7 +190,7 @@ class Builder:
             self.reach(op, self.graph.world, writes=True)
 
     def copy(self, read: Access, write: Access) -> None:
-        read.copy = write.copy = self.graph.copies[write.op] = Copy(read, write)
+        read.copy = write.copy = self.graph.copies[write.op] = Copy(read, write, write.op)
 
     def capture(self, op: Op, value: Value) -> None:
         self._captures.append((op, self.view_of(value).root))

@@ -176,10 +176,7 @@ def modulo(dividend: Expr, divisor: int) -> Expr:
 
 
 def product(factors: Iterable[Expr]) -> Expr:
-    total: Expr = 1
-    for factor in factors:
-        total = total * factor
-    return total
+    return math.prod(factors)
 
 
 def bounds(expr: Expr) -> tuple[float, float]:
@@ -224,8 +221,10 @@ def _sample(kind: Kind, args: tuple[Expr, ...], low: float, high: float) -> int:
 
 def at_most(left: Expr, right: Expr) -> bool:
     """Whether `left <= right` follows from the symbols' bounds alone."""
-    if isinstance(left, int) or isinstance(right, int):
-        return bounds(left)[1] <= bounds(right)[0]
+    if isinstance(left, int):
+        return left <= (right if isinstance(right, int) else bounds(right)[0])
+    if isinstance(right, int):
+        return bounds(left)[1] <= right
     return left == right or bounds(right - left)[0] >= 0
 
 

@@ -53,8 +53,11 @@ class Timeline:
     def near(self, region: Region | None, start: Position, stop: Position, backwards: bool = False) -> Iterator[Access]:
         """Like `between` for the accesses of one buffer, but free to leave out those that cannot overlap `region`."""
         items = self.items
-        low = bisect.bisect_right(items, start, key=position)
-        high = bisect.bisect_right(items, stop, low, key=position)
+        if not items or items[-1].op.pos <= start:
+            return iter(())
+        # Most ranges reach past one end of the list.
+        low = 0 if start < items[0].op.pos else bisect.bisect_right(items, start, key=position)
+        high = len(items) if items[-1].op.pos <= stop else bisect.bisect_right(items, stop, low, key=position)
         if high - low <= _FEW:
             return reversed(items[low:high]) if backwards else iter(items[low:high])
         if region and (cells := self._cells(region)) is not None:
