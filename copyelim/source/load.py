@@ -6,16 +6,11 @@ bindings for each operand, type, attribute and location, and it is the same in e
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from copyelim.ir.nodes import GAP, Block, Op, Value
-from copyelim.ir.syntax import closing, split_list
-
-_OP = re.compile(r' *(?:(%[^ :]+)(?::(\d+))? = )?"([^"]*)"\(([^)]*)\)(.*)', re.S)
-_LABEL = re.compile(r" *(\^\w+)(?:\((.*)\))?:(?: *//.*)?", re.S)
-_WHOLE_LINE = re.compile(r"(?: loc\(.*\)|\(\{|^ *\}, \{|^ *\^.*)$")
+from copyelim.source.lines import Label, Line, OpLine, RegionEnd, Tail, read_lines
 
 
 def load(module: Any) -> Op:
@@ -36,73 +31,41 @@ def generic_text(module: Any) -> str:
 
 
 def load_text(text: str) -> Op:
-    return _Loader().run(_lines(text))
+    return _Loader().run(read_lines(text))
 
 
-def _lines(text: str) -> Iterator[str]:
-    """One line for each op, although some dialects print line breaks inside attributes and types."""
-    partial = ""
-    for line in text.split("\n"):
-        if partial:
-            line, partial = f"{partial} {line.strip()}", ""
-        if (line[-1:] == ")" and " loc(" in line) or _WHOLE_LINE.search(line):
-            yield line
-        else:
-            partial = line
+class _Region(NamedTuple):
+    """A region whose end is still to come."""
 
-
-def _parse_tail(tail: str) -> tuple[list[str], str, list[str]]:
-    """The successors, attributes and result types in what follows an op's operands or its regions."""
-    successors: list[str] = []
-    dictionaries = []
-    if tail.startswith("["):
-        labels, _, tail = tail[1:].partition("]")
-        successors = labels.split(", ")
-    tail = tail.lstrip()
-    if tail.startswith("<"):
-        end = closing(tail, 0)
-        dictionaries.append(tail[2 : end - 2] if tail[1] == "{" else f"properties = {tail[1 : end - 1]}")
-        tail = tail[end:].lstrip()
-    if tail.startswith("{"):
-        end = closing(tail, 0)
-        dictionaries.append(tail[1 : end - 1])
-        tail = tail[end:].lstrip()
-    results = tail[closing(tail, 0) + len(" -> ") :] if tail.startswith(":") else ""
-    return successors, ", ".join(dictionaries), split_list(results[1:-1]) if results[:1] == "(" else [results]
-
-
-class _Tails(dict[str, tuple[list[str], str, list[str]]]):
-    def __missing__(self, tail: str) -> tuple[list[str], str, list[str]]:
-        parsed = self[tail] = _parse_tail(tail)
-        return parsed
+    owner: Op
+    head: Tail
+    labels: dict[str, Block]
+    branches: list[tuple[Op, list[str]]]
 
 
 class _Loader:
     def __init__(self) -> None:
         self.values: dict[str, Value] = {}
-        self.tails = _Tails()
-        self.forward: list[tuple[Op, list[str]]] = []
-        """Ops that use a value which is defined further down."""
-        self.open: list[tuple[Op, dict[str, Block], list[tuple[Op, list[str]]]]] = []
-        """For each unfinished region: its op, its labels and its branches."""
+        self.open: list[_Region] = []
 
-    def run(self, lines: Iterator[str]) -> Op:
-        values, tails, match = self.values, self.tails, _OP.match
+    def run(self, lines: Iterator[Line]) -> Op:
+        values = self.values
+        value_of = values.__getitem__
+        forward = []  # Ops that use a value which is defined further down.
         top = Block(Op("", []))
         top.start = position = 0
         block: Block | None = top
         for line in lines:
             position += GAP
-            found = match(line)
-            if not found:
-                block = self._punctuation(line, position)
+            if not isinstance(line, OpLine):
+                block = self._label(line, position) if isinstance(line, Label) else self._end(line, position)
                 continue
-            result, count, name, uses, tail = found.groups()
+            tail = line.tail
             try:
-                op = Op(name, [values[use] for use in uses.split(", ")] if uses else [])
+                op = Op(line.name, [*map(value_of, line.operands)], tail.attributes, line.location)
             except KeyError:
-                op = Op(name, [])
-                self.forward.append((op, uses.split(", ")))
+                op = Op(line.name, [], tail.attributes, line.location)
+                forward.append((op, line.operands))
             for operand in op.operands:
                 operand.users[op] = None
             if block is None:
@@ -114,48 +77,40 @@ class _Loader:
             else:
                 block.first = block.written_first = op
             block.last = op
-            if tail[-1] == "{":
-                successors, op.raw, _ = tails[tail[:-2]]
-                types = [""] * int(count or 1)
-            else:
-                tail, _, op.location = tail.rpartition(" loc(")
-                successors, op.raw, types = tails[tail]
-            if count:
-                op.results = [Value(type_, op, index) for index, type_ in enumerate(types)]
-                values.update((f"{result}#{value.index}", value) for value in op.results)
-            elif result:
-                value = values[result] = Value(types[0], op, 0)
-                op.results = (value,)
-            if successors:
-                self.open[-1][2].append((op, successors))
+            if line.results:
+                results = op.results = []
+                for index, name in enumerate(line.results):
+                    value = values[name] = Value(tail.types[index] if op.location else "", op, index)
+                    results.append(value)
+            if tail.successors:
+                self.open[-1].branches.append((op, tail.successors))
             if not op.location:
                 op.regions = [[]]
-                self.open.append((op, {}, []))
+                self.open.append(_Region(op, tail, {}, []))
                 block = None
-        for op, names in self.forward:
+        for op, names in forward:
             op.operands = [values[name] for name in names]
             for operand in op.operands:
                 operand.users[op] = None
         return top.terminator
 
     def _new_block(self, position: int) -> Block:
-        owner = self.open[-1][0]
+        owner = self.open[-1].owner
         block = Block(owner)
         block.start = position
         owner.regions[-1].append(block)
         return block
 
-    def _punctuation(self, line: str, position: int) -> Block | None:
-        """Read a label or the end of a region, and give the block that further ops belong to."""
-        if label := _LABEL.match(line):
-            block = self.open[-1][1][label[1]] = self._new_block(position)
-            for index, argument in enumerate(_arguments(label[2] or "")):
-                name, _, rest = argument.partition(": ")
-                type_, _, location = rest.rpartition(" loc(")
-                block.args.append(Value(type_, block, index, location))
-                self.values[name] = block.args[-1]
-            return block
-        op, labels, branches = self.open.pop()
+    def _label(self, label: Label, position: int) -> Block:
+        block = self.open[-1].labels[label.name] = self._new_block(position)
+        for index, (name, type_, location) in enumerate(label.arguments):
+            value = self.values[name] = Value(type_, block, index, location)
+            block.args.append(value)
+        return block
+
+    def _end(self, end: RegionEnd, position: int) -> Block | None:
+        """Close a region, and give the block that further ops belong to."""
+        op, head, labels, branches = self.open.pop()
         for branch, names in branches:
             branch.successors = [labels[name] for name in names]
         if len(op.regions[-1]) > 1:
@@ -163,21 +118,11 @@ class _Loader:
             entry.terminator.end = position - GAP // 2
             for other in others:
                 other.parent = entry.terminator
-        line = line.lstrip()
-        if line == "}, {":
+        if not end.tail:
             op.regions = [*op.regions, []]
-            self.open.append((op, {}, []))
+            self.open.append(_Region(op, head, {}, []))
             return None
-        tail, _, op.location = line[2:].rpartition(" loc(")
-        _, attributes, types = self.tails[tail]
-        op.raw = f"{op.raw}, {attributes}" if op.raw and attributes else op.raw or attributes
-        op.end = position
+        op.raw, op.location, op.end = end.tail.after(head), end.location, position
         for value in op.results:
-            value.type = types[value.index]
+            value.type = end.tail.types[value.index]
         return op.block
-
-
-def _arguments(text: str) -> list[str]:
-    """Split the arguments of a label. Each but the first starts with `, %`, which no type or location holds."""
-    first, *others = text.split("), %")
-    return [first, *(f"%{other}" for other in others)] if text else []
