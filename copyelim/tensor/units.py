@@ -9,7 +9,7 @@ from __future__ import annotations
 import bisect
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from copyelim.ir.nodes import Op, Value
@@ -19,6 +19,8 @@ LONG = 600
 """The most tensor ops that a function has and stays in one piece."""
 WINDOW = 150
 """A window has between one and three times as many tensor ops."""
+LONGEST = 1500
+"""The most statements that a window grows to, in order to hold a concatenation with all its operands."""
 _SYMBOL = re.compile(r'@([\w$.-]+|"[^"]*")')
 
 
@@ -118,28 +120,35 @@ def _cuts(function: Op) -> dict[Op, int]:
     if len(function.regions[0]) > 1:
         return {}
     statements = [op for op in function.body if _length(op)]
-    crossing = _crossing(function, statements)
+    crossing, joining = (_crossing(function, statements, users) for users in (_entangled, _concatenations))
     above = [0, *itertools.accumulate(map(_length, statements))]
     cuts, start = {}, 0
     while above[-1] - above[start] > 3 * WINDOW:
-        low, high = (bisect.bisect_left(above, above[start] + length) for length in (WINDOW, 3 * WINDOW))
+        low = bisect.bisect_left(above, above[start] + WINDOW)
+        # A cut would cost a copy for each operand above it, in each concatenation below.
+        low = next((index for index in range(low, min(start + LONGEST, len(above))) if not joining[index]), low)
         if low == len(statements):
             break
-        start = min(range(low, min(high + 1, len(statements))), key=crossing.__getitem__)
+        high = min(bisect.bisect_left(above, above[low] + 2 * WINDOW) + 1, len(statements))
+        start = min(range(low, high), key=lambda index: (joining[index], crossing[index]))
         cuts[statements[start]] = crossing[start]
     return cuts
 
 
-def _crossing(function: Op, statements: Sequence[Op]) -> list[int]:
-    """For each statement, how many tensors from above it are updated, viewed or moved from there on."""
+def _crossing(function: Op, statements: Sequence[Op], users: Callable[[Value], Iterator[Op]]) -> list[int]:
+    """For each statement, how many tensors from above it have such users from there on."""
     number = {op: index for index, op in enumerate(statements)}
     change = [0] * (len(statements) + 1)
     for op in statements:
         for result in () if is_replayed(op) else filter(ops.is_tensor, op.results):
-            last = max((number[function.body.statement(user)] for user in _entangled(result)), default=number[op])
+            last = max((number[function.body.statement(user)] for user in users(result)), default=number[op])
             change[number[op] + 1] += 1
             change[last + 1] -= 1
     return list(itertools.accumulate(change))
+
+
+def _concatenations(value: Value) -> Iterator[Op]:
+    return (user for user in value.users if user.name == ops.CONCAT)
 
 
 def _entangled(value: Value) -> Iterator[Op]:

@@ -186,6 +186,26 @@ def test_windows_give_the_answer_of_the_whole_function(monkeypatch):
     assert (len(whole), copies_after(output), rewrite(output)) == (29, 0, output)
 
 
+@pytest.mark.parametrize(("longest", "is_whole"), [(units.LONGEST, True), (4, False)])
+def test_a_window_grows_to_hold_a_concatenation_with_its_operands(monkeypatch, longest, is_whole):
+    count, joined = 12, "tensor<48x4xf32>"
+    steps = (f"%v{step} = linalg.matmul ins(%x, %x : {T}, {T}) outs(%zero : {T}) -> {T}" for step in range(count))
+    text = f"""\
+func.func @f(%x: {T}, %z: f32) -> {joined} {{
+  %e = tensor.empty() : {T}
+  %zero = linalg.fill ins(%z : f32) outs(%e : {T}) -> {T}
+  {" ".join(steps)}
+  %r = tensor.concat dim(0) {", ".join(f"%v{step}" for step in range(count))} : ({", ".join([T] * count)}) -> {joined}
+  return %r : {joined}
+}}
+"""
+    with monkeypatch.context() as patch:
+        for name, value in {"LONG": 12, "WINDOW": 3, "LONGEST": longest}.items():
+            patch.setattr(units, name, value)
+        output = rewrite(text)
+    assert (copies_after(output) == 0) == is_whole
+
+
 def test_a_concatenation_of_very_many_operands_is_left_alone():
     count = split.MOST_INSERTIONS + 1
     joined = f"tensor<{4 * count}xf32>"
