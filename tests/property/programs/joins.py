@@ -141,6 +141,8 @@ def _box(f, tensor):
     steps = [f.pick(1, 1, 2, 3) for _ in tensor.shape]
     most = [len(range(*bounds)) for bounds in zip(offsets, tensor.shape, steps, strict=True)]
     sizes = [f.pick(count, f.random.randint(1, count)) for count in most]
+    # LLVM 22 crashes on a slice that drops a dimension of size 1 with another stride.
+    steps = [step if size > 1 else 1 for step, size in zip(steps, sizes, strict=True)]
     shape = tuple(sizes[len(sizes) > 1 and sizes[0] == 1 and f.chance(0.5) :])
     return make(f, f"tensor.extract_slice {tensor}{offsets} {sizes} {steps} : {tensor.type}", shape, "to")
 
