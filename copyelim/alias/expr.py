@@ -175,10 +175,6 @@ def modulo(dividend: Expr, divisor: int) -> Expr:
     return dividend - floor_div(dividend, divisor) * divisor
 
 
-def product(factors: Iterable[Expr]) -> Expr:
-    return math.prod(factors)
-
-
 def bounds(expr: Expr) -> tuple[float, float]:
     """Constants that the value lies between."""
     if isinstance(expr, int):

@@ -7,10 +7,11 @@ own coordinates says which elements are involved at all, and stays simple when t
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from copyelim.alias.expr import Expr, at_most, opaque, product
+from copyelim.alias.expr import Expr, at_most, opaque
 from copyelim.ir.nodes import Op, Value
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class Region(NamedTuple):
 
     @property
     def elements(self) -> Expr:
-        return product(self.sizes)
+        return math.prod(self.sizes)
 
 
 def row_major(sizes: Sequence[Expr], innermost: Expr = 1) -> tuple[Expr, ...]:
@@ -120,7 +121,7 @@ def collapse(source: Region, groups: Sequence[Sequence[int]]) -> Region:
     """Join each group of dimensions. The caller knows that `can_collapse` holds at run time."""
     long = [[dim for dim in group if source.sizes[dim] != 1] or [group[-1]] for group in groups]
     return source._replace(
-        sizes=tuple(product(source.sizes[dim] for dim in group) for group in long),
+        sizes=tuple(math.prod(source.sizes[dim] for dim in group) for group in long),
         strides=tuple(source.strides[group[-1]] for group in long),
         axes=tuple(source.axes[group[0]] if len(group) == 1 else None for group in long),
     )
@@ -162,7 +163,7 @@ def reinterpret(source: Region, value: Value, offset: Expr, sizes: Sequence[Expr
 
 def typed_view(source: Region, shift: Expr, sizes: Sequence[Expr], width: int) -> Region:
     """Contiguous elements of `width` bytes each, in a contiguous run of bytes."""
-    raw = window(source, [shift], [product(sizes) * width])
+    raw = window(source, [shift], [math.prod(sizes) * width])
     axes = (None,) * len(sizes)
     return raw._replace(sizes=tuple(sizes), strides=row_major(sizes, width), width=width, axes=axes, base=raw.offset)
 

@@ -7,13 +7,14 @@ the pieces that the threads write add up. To ask that, a thread's id becomes a s
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from copyelim.alias import polyhedra
 from copyelim.alias.access import Access
 from copyelim.alias.buffer import Buffer
-from copyelim.alias.expr import Expr, Poly, Symbol, product, symbols, varies_in
+from copyelim.alias.expr import Expr, Poly, Symbol, symbols, varies_in
 from copyelim.alias.region import Region
 from copyelim.ir.nodes import Block
 from copyelim.ops.kernel import Kernel, Level, space_level
@@ -61,7 +62,7 @@ class Spread:
     def expr(self, value: Expr) -> Expr:
         if isinstance(value, int) or self.kernel.expr_level(value) < self.among:
             return value
-        return sum(product(map(self._symbol, monomial)) * factor for monomial, factor in value.terms.items())
+        return sum(math.prod(map(self._symbol, monomial)) * factor for monomial, factor in value.terms.items())
 
     def _symbol(self, symbol: Symbol) -> Poly:
         if symbol not in self._twins:

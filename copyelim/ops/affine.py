@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+import math
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -96,7 +97,7 @@ def _delinearize(op: Op, result: Value) -> Expr | None:
     sizes = [size for size in basis if isinstance(size, int) and size > 0]
     if len(sizes) < len(basis):
         return None
-    divisor = expr.product(sizes[result.index :])
+    divisor = math.prod(sizes[result.index :])
     assert isinstance(divisor, int)
     quotient = expr.floor_div(index(op.operands[0]), divisor)
     return expr.modulo(quotient, sizes[result.index - 1]) if result.index else quotient

@@ -132,7 +132,7 @@ def _bytes(subspan: Value) -> tuple[Expr, Expr] | None:
     if not unit or not type_.plain or type_.strides != MemRef(type_.shape, type_.element).strides:
         return None
     start = index(offset[0]) if offset else 0
-    return start, start + expr.product([unit, *filter(None, type_.shape), *indices(dynamic)])
+    return start, start + math.prod([unit, *filter(None, type_.shape), *indices(dynamic)])
 
 
 # Other ops

@@ -156,7 +156,7 @@ class Kernel:
         """Whether each iteration of a loop has a thread of its own."""
         if self._mapped_loops.get(loop) is not Level.THREAD or "gpu.thread" not in loop.attrs["mapping"]:
             return False
-        threads = expr.product(self.sizes[Level.THREAD])
+        threads = math.prod(self.sizes[Level.THREAD])
         return not isinstance(threads, int) or trips(loop)[1] <= threads
 
     # What they have in common

@@ -27,7 +27,8 @@ def spare_readers(work: Work, result: Value, placed: Sequence[Op]) -> None:
     for insert in placed:
         _read_back(work, insert, states)
     for insert in placed:
-        _sink(work, insert)
+        if not insert.location:
+            _sink(work, insert)
         for user, _ in list(ops.uses(insert.operands[0])):
             if user.name == ops.EXTRACT and work.unit.holds(user) and not work.source.is_kept(user):
                 _slice_the_whole(work, insert, user, states)
@@ -37,7 +38,7 @@ def _sink(work: Work, insert: Op) -> None:
     """Move a new insertion below the readers of its source's views, unless its result is needed earlier."""
     views = [user.result for user in insert.operands[0].users if user.name in ops.VIEWS]
     block, below = insert.block, [user for _, user, _ in safety.aliases(views)]
-    if insert.location or not below or not all(block.encloses(op.block) for op in below):
+    if not below or not all(block.encloses(op.block) for op in below):
         return
     last = max(map(block.statement, below), key=lambda op: op.pos)
     is_in_time = all(user.pos > last.end for user in insert.result.users)
@@ -58,7 +59,8 @@ def _read_back(work: Work, insert: Op, states: Sequence[Value]) -> None:
         if latest is not insert.result and user.name != ops.PARALLEL_INSERT:
             reread = Builder(work, user).extract(latest, slice_of(insert), source.type)
             work.edits.assign(work.rereads, reread, source)
-            _stand_in(work, user, index, reread)
+            work.stand_in(reread, source)
+            work.edits.set_operand(user, index, reread)
 
 
 def _slice_the_whole(work: Work, insert: Op, extract: Op, states: Sequence[Value]) -> None:
@@ -73,12 +75,7 @@ def _slice_the_whole(work: Work, insert: Op, extract: Op, states: Sequence[Value
             if latest not in made or not defined_before(made[latest], user):
                 build = Builder(work, user)
                 made[latest] = build.extract(latest, within(build, around, slice_of(extract)), extract.result.type)
-            _stand_in(work, user, index, made[latest])
+                work.stand_in(made[latest], extract.result)
+            work.edits.set_operand(user, index, made[latest])
     if made:
         work.prune([extract.result])
-
-
-def _stand_in(work: Work, user: Op, index: int, value: Value) -> None:
-    old, stand_ins = user.operands[index], work.source.stand_ins
-    work.edits.assign(stand_ins, value, stand_ins.get(old, old))
-    work.edits.set_operand(user, index, value)

@@ -155,9 +155,13 @@ class Work:
         elif value.op and isinstance(clone := sources.get(value.op), Written) and clone.op is op:
             self.edits.assign(sources, value.op, replace(clone, lends_name=True))
         if value.op and not value.op.location:
-            self.edits.assign(self.source.stand_ins, value, self.source.stand_ins.get(op.result, op.result))
+            self.stand_in(value, op.result)
         self.edits.replace_uses(op.result, value)
         self.erase(op, sparing=value)
+
+    def stand_in(self, value: Value, old: Value) -> None:
+        """Let messages call a new value by the name of the one whose place it takes."""
+        self.edits.assign(self.source.stand_ins, value, self.source.stand_ins.get(old, old))
 
     def erase(self, op: Op, sparing: Value | None = None) -> None:
         if self.source.is_kept(op):

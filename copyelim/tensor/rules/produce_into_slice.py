@@ -171,11 +171,11 @@ def _is_returned(tensor: Value) -> bool:
 
 def _keep_apart(work: Work, source: Value) -> None:
     """Give a result an allocation, since `--eliminate-empty-tensors` would compute it in the slice it is copied to."""
-    op, start = source.op, ops.updated(source)
-    if op and start and start.op and start.op.name == ops.EMPTY and work.unit.holds(op):
-        index = ops.destination(source)
-        assert index is not None
-        work.set_operand(op, index, Builder(work, op).allocation(start.op))
+    op = source.op
+    if not op or not work.unit.holds(op) or (index := ops.destination(source)) is None:
+        return
+    if (empty := op.operands[index].op) and empty.name == ops.EMPTY:
+        work.set_operand(op, index, Builder(work, op).allocation(empty))
 
 
 def _settle(work: Work, insert: Op) -> None:
