@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,8 +25,6 @@ from copyelim.source.spans import Spans
 
 _STACK_FRAMES = 10_000
 _OBJECTS_WORTH_COLLECTING = 300_000
-_TENSOR = re.compile(r"tensor(?<!> : tensor)\s*<")
-"""The type of a value. That of a `dense<...>` attribute alone is no work for the tensor rules."""
 
 
 def process(
@@ -64,22 +61,28 @@ class _Run(NamedTuple):
 
 def _load(parsed: Parsed, options: Options) -> tuple[Op, Spans]:
     module, spans = load(parsed.module), Spans(parsed)
-    if options.bufferize and _TENSOR.search(parsed.text):
+    if options.bufferize and _has_tensors(module, parsed):
         from copyelim.tensor.bufferize import bufferize
 
         return bufferize(module, spans, options)
     return module, spans
 
 
+def _has_tensors(module: Op, parsed: Parsed) -> bool:
+    if "tensor" not in parsed.draft.text:  # Spares most modules the walk.
+        return False
+    values = (value for op in module.walk() for value in (*op.operands, *op.results))
+    return any("tensor<" in value.type for value in values)
+
+
 def _judge(parsed: Parsed, options: Options) -> _Run:
     """Apply the rules. Some only clear the way for others; where that came to nothing, start again without."""
-    has_tensors = bool(_TENSOR.search(parsed.text))
     fruitless: set[object] = set()
     while True:
         (module, spans), journal = _load(parsed, options), Journal()
         buffers = BufferPass(module, spans, journal, options, fruitless)
         before = buffers.totals()
-        if has_tensors and not options.bufferize:
+        if not options.bufferize and _has_tensors(module, parsed):
             from copyelim.tensor.mixed import run_with_tensors
 
             findings = run_with_tensors(module, spans, buffers)

@@ -38,3 +38,5 @@ class Options:
     """Bufferize tensors first, then apply the buffer rules."""
     bufferize_options: str = "bufferize-function-boundaries"
     """Options of One-Shot Bufferize, as written on `mlir-opt`'s command line."""
+    inert_attributes: tuple[str, ...] = ()
+    """The user's own attributes that change nothing about what an op does to memory."""

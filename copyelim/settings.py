@@ -45,6 +45,7 @@ class Settings:
     exclude: tuple[str, ...] = ()
     jobs: int | None = None
     toolchain: str | None = None
+    inert_attributes: tuple[str, ...] = ()
 
     def options(self, *, limit_rules: bool = False) -> Options:
         """The options of an analysis. A rewrite passes `limit_rules`, to run only the selected rules."""
@@ -57,6 +58,7 @@ class Settings:
             opt_tool=self.opt_tool,
             bufferize=self.bufferize,
             bufferize_options=self.bufferize_options,
+            inert_attributes=self.inert_attributes,
         )
 
     def gates(self) -> Gates:
@@ -187,6 +189,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "format": _one_of(FORMATS),
     "guards": _boolean,
     "ignore": _rules,
+    "inert-attributes": _strings,
     "jobs": _at_least(1),
     "max-bytes": _size,
     "max-copies": _at_least(0),

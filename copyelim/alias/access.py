@@ -4,22 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Flag, auto
 from typing import TYPE_CHECKING
 
+from copyelim.alias.region import Region, entire, overrun
 from copyelim.ir.nodes import Op, Value
 
 if TYPE_CHECKING:
     from copyelim.alias.buffer import View
-    from copyelim.alias.region import Region
 
 
-class Accepts(Enum):
-    """What an operand may be replaced with."""
+class Needs(Flag):
+    """What a use needs of its memory, beyond the value at each index. That limits what may take its place."""
 
-    ANY_LAYOUT = auto()
-    SAME_TYPE = auto()
-    NOTHING = auto()
+    ELEMENTS = 0
+    """Any strides and offset will do."""
+    UNIT_STRIDE = auto()
+    """An innermost stride of 1, if the type states that now."""
+    TYPE = auto()
+    """Whatever the type states."""
+    STRIDES = auto()
+    """The strides that it has at run time, also where the type has `?`."""
+    OFFSET = auto()
+    ALIGNMENT = auto()
+    """As much as its allocation states. Every use needs the alignment of its element type."""
+    IDENTITY = auto()
+    """This very memory."""
+    LAYOUT = TYPE | STRIDES | OFFSET | ALIGNMENT
 
 
 class Access:
@@ -30,7 +41,6 @@ class Access:
 
     __slots__ = (
         "_region",
-        "accepts",
         "copy",
         "covers",
         "fill",
@@ -38,6 +48,7 @@ class Access:
         "index",
         "lanes",
         "narrow",
+        "needs",
         "op",
         "opaque",
         "pointwise",
@@ -47,7 +58,7 @@ class Access:
         "writes",
     )
 
-    def __init__(self, op: Op, index: int, view: View, reads: bool, writes: bool, accepts: Accepts) -> None:
+    def __init__(self, op: Op, index: int, view: View, reads: bool, writes: bool, needs: Needs) -> None:
         self.op = op
         self.index = index
         """The operand, or -1 for memory that the op reaches by other means."""
@@ -55,7 +66,7 @@ class Access:
         self.root = view.root
         self.reads = reads
         self.writes = writes
-        self.accepts = accepts
+        self.needs = needs
         self.covers = False
         self.frees = False
         self.opaque = False
@@ -76,6 +87,11 @@ class Access:
         if self._region is None:
             self._region = self.footprint(self.view.region)
         return self._region
+
+    @property
+    def strays(self) -> bool:
+        """Whether it may touch elements that are not its operand's."""
+        return self.narrow in (entire, overrun)
 
     def look_through(self, view: View) -> None:
         """The operand has been replaced."""

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 
+from copyelim.alias.access import Needs
 from copyelim.alias.expr import Expr, opaque
 from copyelim.alias.region import Region, is_injective, row_major
 from copyelim.alias.timeline import Timeline
+from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import memref
 
@@ -25,6 +27,16 @@ class Origin(Enum):
     """Anything that code which we cannot see could reach."""
 
 
+class Irregular(Flag):
+    """Ways in which a view can break what is otherwise assumed of every memref."""
+
+    NO = 0
+    OVERLAPPING = auto()
+    """Several indices mean one element."""
+    MISALIGNED = auto()
+    """Its elements are less aligned than their type asks."""
+
+
 class Buffer:
     """A piece of memory that all views of it are measured against."""
 
@@ -32,13 +44,16 @@ class Buffer:
         "_region",
         "_sizes",
         "accesses",
+        "alignment",
         "constant",
+        "demands",
         "escape",
         "exclusive",
+        "irregular",
+        "is_complete",
         "is_local",
         "is_stack",
         "origin",
-        "pinned",
         "splat",
         "strays",
         "symbol",
@@ -52,13 +67,19 @@ class Buffer:
         self.value = value
         self.is_local = origin in (Origin.ALLOCATED, Origin.RETURNED)
         self.is_stack = False
+        self.is_complete = origin is Origin.ALLOCATED and not memref(value.type).layout
+        """Whether it is all of an allocation, so that nothing valid lies outside it."""
+        self.alignment = 1
+        """What an attribute promises of an argument's or a global's pointer."""
+        self.irregular = Irregular.NO
+        """What it may be, though its type does not show it."""
         self.accesses = Timeline()
         self.writes = Timeline()
         """The accesses that write or free."""
         self.escape: Op | None = None
         """An op after which unseen code may hold the buffer."""
-        self.pinned = False
-        """Whether its address, alignment or layout is looked at. Only callers care, through the summary."""
+        self.demands: list[tuple[Op, Needs]] = []
+        """What ops need of it apart from their accesses: they look at its address, or rely on its layout."""
         self.strays = False
         """Whether a view may reach outside the memref that it is taken from."""
         self.exclusive = False
@@ -72,6 +93,11 @@ class Buffer:
         self.symbol: str | None = None
         self._sizes = sizes
         self._region: Region | None = None
+
+    @property
+    def pinned_by(self) -> list[Op]:
+        """The ops that can tell it from another buffer with the same contents and layout."""
+        return [op for op, needs in self.demands if Needs.IDENTITY in needs and is_attached(op)]
 
     @property
     def region(self) -> Region:
@@ -93,7 +119,7 @@ class Buffer:
         offset = opaque(value) if type_.offset is None or not type_.plain else type_.offset
         region = Region(self, offset, sizes, strides, 1, None, False, (None,) * len(sizes), value)
         # MLIR forbids layouts that alias themselves. That is trusted where nothing else is known of an argument.
-        trusted = self.origin is not Origin.CHOICE and None in static
+        trusted = Irregular.OVERLAPPING not in self.irregular and self.origin is not Origin.CHOICE and None in static
         if value.type.startswith("memref<*") or not (dense or trusted or is_injective(region)):
             return region
         box = tuple((0, size, 1) for size in sizes)

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import networkx as nx
 
-from copyelim.alias.access import Accepts, Access, Copy
-from copyelim.alias.buffer import Buffer, Origin, View
+from copyelim.alias.access import Access, Copy, Needs
+from copyelim.alias.alignment import is_aligned
+from copyelim.alias.buffer import Buffer, Irregular, Origin, View
 from copyelim.alias.expr import Expr, is_fixed_in
 from copyelim.alias.graph import Graph
-from copyelim.alias.region import Region, entire, same_region
+from copyelim.alias.region import Region, entire, is_injective, same_region
 from copyelim.ir.nodes import Block, Op, Value, defined_before
 from copyelim.ir.types import is_memref
 from copyelim.ops import registry
@@ -38,7 +39,7 @@ class Builder:
 
     def learn(self, op: Op) -> None:
         """Record what `op`, and everything inside it, does."""
-        self.program.models[op.name](op, self)
+        self.program.models[op.kind](op, self)
         self.settle()
 
     def forget(self, op: Op) -> None:
@@ -54,7 +55,10 @@ class Builder:
         graph = self.graph
         for choice, sources in self._choices:
             for source in sources:
-                graph.add_flow(self.view_of(source).root, choice)
+                view = self.view_of(source)
+                graph.add_flow(view.root, choice)
+                if _plain(view).value is not view.root.value:
+                    graph.partial_choices.add(choice)
         for op, buffer in self._captures:
             for escaping in (buffer, *graph.leaves(buffer)):
                 escaping.escape = escaping.escape or op
@@ -73,7 +77,7 @@ class Builder:
                     self.choose(argument)
             op = block.first
             while op:
-                models[op.name](op, self)
+                models[op.kind](op, self)
                 op = op.next
 
     def _in_dominance_order(self, region: Sequence[Block]) -> Iterable[Block]:
@@ -82,7 +86,7 @@ class Builder:
         self._branches.update((block, []) for block in region[1:])
         for block in region:
             branch = block.terminator
-            passed = registry.BRANCHES.get(branch.name)
+            passed = registry.BRANCHES.get(branch.kind)
             for number, successor in enumerate(branch.successors):
                 edges.add_edge(block, successor)
                 self._branches[successor].append(passed(branch)[number] if passed else None)
@@ -95,7 +99,7 @@ class Builder:
             lists = self._branches[owner]
             return None if None in lists else [operands[value.index] for operands in lists if operands]
         op = owner if isinstance(owner, Op) else owner.owner
-        incoming = registry.INCOMING.get(op.name)
+        incoming = registry.INCOMING.get(op.kind)
         return incoming(op, value) if incoming else None
 
     def choose(self, value: Value) -> None:
@@ -115,7 +119,7 @@ class Builder:
             if value.op and outlives and all(_is_same(first, other) for other in others) and _is_stable(first, here):
                 value.view = View(first.root, value, region=first.region)
                 return
-        self.choice(value, sources)
+        self._choices.append((self.define(value, Origin.CHOICE), sources))
 
     def _sources(self, value: Value) -> list[Value]:
         """The values that reach `value` through control flow alone. Empty where that cannot be followed."""
@@ -138,6 +142,8 @@ class Builder:
         value.view = View(buffer, value)
         if origin is Origin.ALLOCATED:
             self.graph.allocated.append(buffer)
+        elif origin is not Origin.ARGUMENT or self.program.is_called(self.graph.function):
+            buffer.irregular = self.program.irregular
         return buffer
 
     def named(self, key: object, value: Value, origin: Origin) -> Buffer:
@@ -149,6 +155,7 @@ class Builder:
     def choice(self, value: Value, sources: list[Value]) -> None:
         """`value` is some part of one of `sources`."""
         self._choices.append((self.define(value, Origin.CHOICE), sources))
+        self.graph.partial_choices.add(self.view_of(value).root)
 
     def view(self, value: Value, source: Value, derive: Narrow | None = None) -> None:
         parent = source.view or self.view_of(source)
@@ -170,21 +177,23 @@ class Builder:
         reads: bool = False,
         writes: bool = False,
         covers: bool = False,
-        accepts: Accepts = Accepts.ANY_LAYOUT,
+        needs: Needs = Needs.LAYOUT,
         narrow: Narrow | None = None,
     ) -> Access:
         """`op` reads or writes through its operand number `index`."""
         operand = op.operands[index]
-        access = Access(op, index, operand.view or self.view_of(operand), reads, writes, accepts)
+        access = Access(op, index, operand.view or self.view_of(operand), reads, writes, needs)
         access.covers, access.narrow = covers, narrow
+        if narrow and access.strays and Needs.IDENTITY not in needs:
+            access.root.strays = True
         return self._add(access)
 
     def reach(self, op: Op, view: View, *, reads: bool = False, writes: bool = False) -> Access:
         """`op` reads or writes memory that is not an operand."""
-        return self._add(Access(op, -1, view, reads, writes, Accepts.NOTHING))
+        return self._add(Access(op, -1, view, reads, writes, Needs.IDENTITY))
 
     def free(self, op: Op, index: int, *, always: bool) -> None:
-        access = self.access(op, index, writes=True, covers=always, accepts=Accepts.NOTHING, narrow=entire)
+        access = self.access(op, index, writes=True, covers=always, needs=Needs.IDENTITY, narrow=entire)
         access.frees = True
         if access.root.origin is Origin.ARGUMENT:  # Other arguments may lie in the same allocation.
             self.reach(op, self.graph.world, writes=True)
@@ -192,13 +201,44 @@ class Builder:
     def copy(self, read: Access, write: Access) -> None:
         read.copy = write.copy = self.graph.copies[write.op] = Copy(read, write, write.op)
 
+    def would_be_copy(self, op: Op, model: registry.Model) -> bool:
+        """Whether `model` takes the op for a copy. The graph stays as it is."""
+        if len(op.operands) + len(op.results) != 2 or any(len(list(block)) > 1 for block in op.blocks()):
+            return False
+        if not all(is_memref(value.type) for value in (*op.operands, *op.results)):
+            return False
+        op.kind, kind = op.name, op.kind
+        model(op, self)
+        op.kind, is_copy = kind, op in self.graph.copies
+        self.forget(op)
+        del self.graph.allocated[len(self.graph.allocated) - sum(_is_allocated(value) for value in op.results) :]
+        return is_copy
+
+    def unclear_copy(self, op: Op) -> None:
+        """An unknown op that looks like a copy is reported as one. No rule sees its accesses as a copy's."""
+        source, target = (self.view_of(value) for value in (*op.operands, *op.results))
+        read, write = (
+            Access(op, 0, source, True, False, Needs.IDENTITY),
+            Access(op, 1, target, False, True, Needs.IDENTITY),
+        )
+        self.graph.copies[op] = Copy(read, write, op)
+
     def capture(self, op: Op, value: Value) -> None:
         self._captures.append((op, self.view_of(value).root))
 
-    def pin(self, value: Value, strays: bool = False) -> None:
+    def require(self, op: Op, value: Value, needs: Needs = Needs.IDENTITY, strays: bool = False) -> None:
+        """`op` depends on more than the contents of `value`, whether it accesses them or not."""
         root = self.view_of(value).root
-        root.pinned = True
+        root.demands.append((op, needs))
         root.strays |= strays
+
+    def check_regular(self, value: Value) -> None:
+        """Note a view that may overlap itself or be misaligned. Types hide that once it is passed or chosen."""
+        region = self.view_of(value).region
+        if not is_injective(region):
+            self.graph.irregular |= Irregular.OVERLAPPING
+        if not is_aligned(region, value.type):
+            self.graph.irregular |= Irregular.MISALIGNED
 
     def abort(self, op: Op) -> None:
         self.reach(op, self.graph.world)
@@ -223,6 +263,10 @@ class Builder:
         for timeline in self.graph.timelines(access):
             timeline.remove(access)
         self.touched[access.root] = self.clock = self.clock + 1
+
+
+def _is_allocated(value: Value) -> bool:
+    return value.view is not None and value.view.root.origin is Origin.ALLOCATED
 
 
 def _plain(view: View) -> View:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from copyelim.alias.access import Access, Copy
-from copyelim.alias.buffer import Buffer, Origin, View
+from copyelim.alias.buffer import Buffer, Irregular, Origin, View
 from copyelim.alias.region import Region
 from copyelim.alias.timeline import Timeline, position
 from copyelim.ir.nodes import Block, Op, Position, Value, defined_before
@@ -32,6 +32,8 @@ class Graph:
         """Globals and bindings, which several ops may name."""
         self.flows: nx.DiGraph[Buffer] = nx.DiGraph()
         """An edge says that a buffer, or a view of it, may be what a choice picks."""
+        self.partial_choices: set[Buffer] = set()
+        """Those that may be a part of what they pick, or have it in another shape."""
         self.escaped: dict[Buffer, None] = {}
         self.copies: dict[Op, Copy] = {}
         self.calls: dict[Op, str] = {}
@@ -39,6 +41,8 @@ class Graph:
         self.disjoint: set[frozenset[Buffer]] = set()
         """Arguments and globals that are known not to overlap."""
         self.all_disjoint = False
+        self.irregular = Irregular.NO
+        """What its views may be."""
         self.kernels: dict[Op, Kernel] = {}
         """The device code: the function itself, or launches in it."""
         self.aborts = Timeline()
@@ -88,6 +92,11 @@ class Graph:
     def choices(self, buffer: Buffer) -> set[Buffer]:
         """The choices that may pick `buffer`."""
         return nx.descendants(self.flows, buffer) if buffer in self.flows else set()
+
+    def is_whole_leaf(self, buffer: Buffer) -> bool:
+        """Whether a buffer is all of whichever leaf it is, in that leaf's own shape."""
+        sources = nx.ancestors(self.flows, buffer) if buffer in self.flows else ()
+        return self.partial_choices.isdisjoint((buffer, *sources))
 
     def scope(self, buffer: Buffer) -> Block:
         """The block during one run of which the buffer's name means one piece of memory."""

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 
 from copyelim.alias import polyhedra, threads
 from copyelim.alias.access import Access
+from copyelim.alias.buffer import Origin
 from copyelim.alias.expr import Expr, at_most, bounds, is_fixed_in, sample, symbols
 from copyelim.alias.graph import Graph
-from copyelim.alias.region import Region, Span, addresses, same_region
+from copyelim.alias.region import Region, Span, addresses, is_injective, same_region
 from copyelim.ir.nodes import Block, Op, Value
 from copyelim.ops.registry import control
 
@@ -61,14 +62,21 @@ class Proof:
             for region, leaf in zip((first, second), pair, strict=True):
                 unfenced = region.box is None and region.fence is region.root.value
                 self.guardable &= not (unfenced if region.root is leaf else self.graph.strays(leaf))
+            # A guard tests one memref, and one that is made further inside is another in each iteration.
+            self.guardable &= not any(_varies(fence, scope) for fence in (left, right))
         return pairs is None
+
+
+def _varies(fence: Value, scope: Block) -> bool:
+    is_fixed = fence.view is not None and not fence.view.parent and fence.view.root.origin is Origin.GLOBAL
+    return not is_fixed and fence.block is not scope and scope.encloses(fence.block)
 
 
 def overlap(first: Region, second: Region, scope: Block, across: Op | None = None, ordered: bool = False) -> bool:
     """Whether two regions of one buffer may share an element."""
+    if first.is_whole or second.is_whole:
+        return True
     if first.box is not None and second.box is not None:
-        if first.is_whole or second.is_whole:
-            return True
         if first.exact and second.exact and _samples_meet(first.box, second.box, across):
             return True
         for (a, m, s), (b, n, t) in zip(first.box, second.box, strict=True):
@@ -222,7 +230,7 @@ def _in_step(write: Access, written: Region, read: Access, touched: Region) -> b
         return False
     if written.root is not touched.root or (written.offset, written.width) != (touched.offset, touched.width):
         return False
-    return _steps(write.lanes, written) == _steps(read.lanes, touched)
+    return _steps(write.lanes, written) == _steps(read.lanes, touched) and is_injective(written)
 
 
 def _steps(lanes: tuple[int | None, ...], region: Region) -> dict[int, list[Expr]]:

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import itertools
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import networkx as nx
 
-from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.buffer import Buffer, Irregular, Origin
 from copyelim.alias.builder import Builder
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
 from copyelim.alias.summary import Summary, summarise
+from copyelim.alias.survey import Survey
 from copyelim.ir.nodes import Op
 from copyelim.ops import ModelTable, func, gpu
 from copyelim.ops.registry import Model
+from copyelim.ops.signatures import Kinds
 from copyelim.options import OpEffects
 
 _MAX_ARGUMENT_PAIRS = 4096
-_SYMBOL = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)')
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ class Setting:
     models: Mapping[str, Model]
     """For the user's own ops."""
     stated_effects: Callable[[Op], OpEffects | None]
-    mixes_tensors: bool
-    """Whether a memref may have been made a tensor, or a tensor a memref."""
+    kinds: Kinds
+    frozen: dict[Op, Op]
+    """Symbols that must stay as they are, and the op that is the cause. Each symbol table adds its own."""
     fruitless: Collection[object]
     """Preparations that an earlier run made without a copy going."""
 
@@ -44,17 +45,20 @@ class Program:
         self.distinct_args = setting.distinct_args
         self.models = ModelTable(setting.models)
         self.stated_effects = setting.stated_effects
-        self.mixes_tensors = setting.mixes_tensors
         self.fruitless = setting.fruitless
-        members = [op for block in table.blocks() for op in block]
-        self.symbols = {name: op for op in members if (name := func.symbol_name(op))}
-        self.functions = [op for op in members if func.is_definition(op)]
-        if func.has_loose_code(table):
-            self.functions.append(table)
+        self.kinds = setting.kinds
+        self.frozen = setting.frozen
+        survey = self._survey = Survey(table, setting.kinds, setting.frozen)
+        self.symbols = survey.symbols
+        self.functions = survey.functions
+        self.mixes_tensors = survey.mixes_tensors
+        self.vocabulary = survey.vocabulary
+        self.irregular = Irregular.NO
+        """What some view of the module may be, and so any memref that comes through a call or a choice."""
         self.builders: dict[Op, Builder] = {}
         """Callees before their callers."""
         self.summaries: dict[Op, Summary] = {}
-        self.call_sites: dict[Op, list[tuple[Op, Op]]] = {}
+        self.call_sites = survey.call_sites
         """For each function, its callers and their calls."""
         self.kept: set[Op] = set()
         """Copies that the user or a guard protects."""
@@ -66,32 +70,18 @@ class Program:
         """Where guards choose between a temporary and its host."""
         self.generic_form: set[Op] = set()
         """Functions whose signatures are not written in custom syntax."""
-        self._calls: nx.DiGraph[Op] = nx.DiGraph()
-        self._calls.add_nodes_from(self.functions)
-        self._address_taken: set[Op] = set()
-        self._scan(members)
-        self._groups = [sorted(group, key=lambda op: op.pos) for group in nx.strongly_connected_components(self._calls)]
-
-    def _scan(self, members: list[Op]) -> None:
-        if len(self.functions) < 2 and not any(map(func.is_private, self.functions)):
-            for function in self.functions:  # Only recursion is possible, and a missing summary already means that.
-                self.call_sites[function] = []
-            return
-        for member in members:
-            for op in member.walk():
-                for name in _SYMBOL.findall(op.raw) if "@" in op.raw else ():
-                    self._refer(member, op, self.symbols.get(name.strip('"')))
-
-    def _refer(self, member: Op, op: Op, target: Op | None) -> None:
-        if not target or target not in self._calls:
-            return
-        if member in self._calls and func.callee_name(op) == func.symbol_name(target):
-            self._calls.add_edge(member, target)
-            self.call_sites.setdefault(target, []).append((member, op))
-        else:
-            self._address_taken.add(target)
+        components = nx.strongly_connected_components(survey.calls)
+        self._groups = [sorted(group, key=lambda op: op.pos) for group in components]
 
     def build(self) -> None:
+        self.irregular = Irregular.NO
+        self._build()
+        for builder in self.builders.values():
+            self.irregular |= builder.graph.irregular
+        if self.irregular:
+            self._build()
+
+    def _build(self) -> None:
         for op in (op for function in self.builders for op in function.walk()):
             op.accesses = ()
             for value in (*op.results, *(argument for block in op.blocks() for argument in block.args)):
@@ -101,21 +91,34 @@ class Program:
             for function in group:
                 self.builders[function] = builder = Builder(Graph(function), self)
                 func.enter(function, builder)
-            self.summaries.update((f, summarise(self.builders[f].graph)) for f in group if self.call_sites.get(f))
+            self.summaries.update({f: self._summarise(self.builders[f].graph) for f in group if f in self.call_sites})
         for group in reversed(self._groups):
             for function in group:
                 self._inherit(self.builders[function].graph, group)
 
+    def _summarise(self, graph: Graph) -> Summary:
+        callees = (self.symbols.get(name) for name in graph.calls.values())
+        return summarise(graph, (self.summaries.get(callee) if callee else None for callee in callees))
+
+    def is_called(self, function: Op) -> bool:
+        """Whether the module itself may call the function."""
+        return function in self.call_sites or function in self._survey.address_taken
+
     def is_internal(self, function: Op) -> bool:
         """Whether every call of the function is in sight."""
-        return func.is_private(function) and function not in self._address_taken and bool(self.call_sites.get(function))
+        return func.is_private(function) and function not in self._survey.address_taken and function in self.call_sites
+
+    def can_change_calls(self, function: Op) -> bool:
+        """Whether a rule may change what the function takes or gives, and all its calls to match."""
+        involved = (function, *(caller for caller, _ in self.call_sites.get(function, ())))
+        return self.is_internal(function) and not any(op in self.frozen for op in involved)
 
     def _inherit(self, graph: Graph, group: list[Op]) -> None:
         """Work out which arguments and globals are disjoint at every entry to a function."""
         function = graph.function
-        sites = [(self.builders[caller].graph, call) for caller, call in self._sites(function)]
+        sites = [(self.builders[caller].graph, call) for caller, call in self.call_sites.get(function, ())]
         gpu.inherit(graph, sites)
-        if not (self.is_internal(function) or (self.distinct_args and function not in self._address_taken)):
+        if not (self.is_internal(function) or (self.distinct_args and function not in self._survey.address_taken)):
             return
         if not sites:
             graph.all_disjoint = True
@@ -131,14 +134,6 @@ class Program:
         ):
             if not any(map(graph.strays, pair)) and all(_are_apart(caller, call, pair) for caller, call in sites):
                 graph.disjoint.add(frozenset(pair))
-
-    def _sites(self, function: Op) -> Iterator[tuple[Op, Op]]:
-        yield from self.call_sites.get(function, ())
-        if not self._calls.has_edge(function, function):
-            name = func.symbol_name(function)
-            yield from (
-                (function, call) for call, callee in self.builders[function].graph.calls.items() if callee == name
-            )
 
 
 def _is_shared(graph: Graph, pair: tuple[Buffer, Buffer]) -> bool:

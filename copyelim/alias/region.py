@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from copyelim.alias.expr import Expr, at_most, opaque
@@ -137,7 +137,7 @@ def can_collapse(source: Region, groups: Sequence[Sequence[int]]) -> bool:
 
 
 def is_contiguous(region: Region) -> bool:
-    long = [stride for size, stride in zip(region.sizes, region.strides, strict=True) if size != 1]
+    long = long_strides(region)
     return not long or (long[-1] == region.width and can_collapse(region, [range(len(region.sizes))]))
 
 
@@ -154,7 +154,7 @@ def reinterpret(source: Region, value: Value, offset: Expr, sizes: Sequence[Expr
     if offset == whole.offset and is_contiguous(region) and region.elements * width == whole.elements:
         return region._replace(box=whole.box, exact=True, fence=whole.fence)
     span = addresses(region)
-    if source.root.is_local or (
+    if source.root.is_complete or (
         span and at_most(whole.offset, span[0]) and at_most(span[1], whole.offset + whole.elements)
     ):
         return region._replace(box=whole.box, fence=whole.fence)
@@ -171,7 +171,24 @@ def typed_view(source: Region, shift: Expr, sizes: Sequence[Expr], width: int) -
 def entire(_: Op, region: Region) -> Region:
     """The footprint of an access that may stray anywhere in its operand's allocation."""
     whole = region.root.region
-    return whole if whole.root.is_local else whole._replace(box=None, exact=False, offset=opaque(whole.root.value))
+    return whole if whole.root.is_complete else whole._replace(box=None, exact=False, offset=opaque(whole.root.value))
+
+
+def overrun(_: Op, region: Region) -> Region:
+    """The footprint of an access that goes by address from one of its operand's elements, and may leave the operand."""
+    return region.root.region
+
+
+def alignment(offsets: Iterable[Expr]) -> int:
+    """The greatest number that surely divides them all. 0 if they are all 0."""
+    return math.gcd(
+        *(k for offset in offsets for k in ([offset] if isinstance(offset, int) else offset.terms.values()))
+    )
+
+
+def long_strides(region: Region) -> list[Expr]:
+    """The strides of the dimensions that may have several elements."""
+    return [stride for size, stride in zip(region.sizes, region.strides, strict=True) if size != 1]
 
 
 def addresses(region: Region) -> tuple[Expr, Expr] | None:

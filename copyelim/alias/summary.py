@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.graph import Graph
 from copyelim.alias.liveness import reader_after
 from copyelim.alias.overlap import Proof
-from copyelim.alias.region import Region, same_region
+from copyelim.alias.region import Region, is_contiguous, same_region
+from copyelim.ir.types import memref, usual_bytes
 from copyelim.ops.kernel import Kernel
 
 
@@ -23,8 +27,8 @@ class Use:
     """Every element is written before any is read."""
     frees: bool
     captures: bool
-    pinned: bool
-    """It depends on which memory it is given, beyond the contents."""
+    needs: Needs
+    """What it needs of the memory that it is given."""
     strays: bool
     """It may reach elements outside the memref that it is given."""
 
@@ -37,6 +41,8 @@ class Result:
     unknown: bool
     identical: bool
     """It is always its one argument, element for element."""
+    is_complete: bool
+    """It is all of an allocation."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +54,11 @@ class Summary:
     aborts: bool
     kernel: Kernel | None
     """For device code."""
+    allocates: int | None
+    """At most how many bytes it holds at once, with its callees. None if that is only known at run time."""
 
 
-def summarise(graph: Graph) -> Summary:
+def summarise(graph: Graph, callees: Iterable[Summary | None]) -> Summary:
     results = _results(graph)
     returned = {index for result in results.values() for index in result.arguments}
     chosen = {index for result in results.values() if not result.identical for index in result.arguments}
@@ -60,7 +68,17 @@ def summarise(graph: Graph) -> Summary:
     named = list(graph.named.values())
     unseen = any(buffer.origin is not Origin.GLOBAL for buffer in named) or graph.touches_unknown()
     uses = [_use(graph, buffer) for buffer in named if buffer.origin is Origin.GLOBAL]
-    return Summary(arguments, uses, results, unseen, bool(graph.aborts), graph.kernels.get(graph.function))
+    kernel = graph.kernels.get(graph.function)
+    return Summary(arguments, uses, results, unseen, bool(graph.aborts), kernel, _allocates(graph, callees))
+
+
+def _allocates(graph: Graph, callees: Iterable[Summary | None]) -> int | None:
+    types = [memref(buffer.value.type) for buffer in graph.allocated]
+    amounts = [callee.allocates if callee else None for callee in callees]
+    if None in amounts or any(None in type_.shape for type_ in types):
+        return None
+    sizes = (math.prod(size or 0 for size in type_.shape) * usual_bytes(type_.element) for type_ in types)
+    return sum(amount or 0 for amount in (*amounts, *sizes))
 
 
 def _use(graph: Graph, buffer: Buffer, returned: bool = False, chosen: bool = False) -> Use:
@@ -69,17 +87,23 @@ def _use(graph: Graph, buffer: Buffer, returned: bool = False, chosen: bool = Fa
     escapes = bool(buffer.escape)
     writes = escapes or any(access.writes for access in accesses)
     frees = any(access.frees for access in accesses)
-    pinned = any(name.pinned for name in names)
-    strays = graph.strays(buffer)
+    needs = Needs.IDENTITY if chosen or frees or escapes else Needs.TYPE
+    for more in {*(access.needs for access in accesses), *(more for name in names for _, more in name.demands)}:
+        needs |= more
+    strays = graph.strays(buffer) or any(access.strays and not access.frees for access in accesses)
     overwrites = writes and not (escapes or frees or strays or returned) and _is_dead_on_entry(graph, buffer)
     reads = not overwrites and (escapes or any(access.reads for access in accesses))
-    return Use(buffer, reads, writes, overwrites, frees, escapes, pinned or chosen, strays)
+    return Use(buffer, reads, writes, overwrites, frees, escapes, needs, strays)
 
 
 def _is_dead_on_entry(graph: Graph, buffer: Buffer) -> bool:
     # Reads through other arguments are assumed away here: the caller sees them as reads of its other operands.
     body = graph.function.body
     return not graph.on_device and reader_after(Proof(graph), buffer.region, body, body.start) is None
+
+
+def _is_all_of_it(graph: Graph, region: Region) -> bool:
+    return graph.is_whole_leaf(region.root) and region.is_whole and is_contiguous(region)
 
 
 def _results(graph: Graph) -> dict[int, Result]:
@@ -98,5 +122,8 @@ def _results(graph: Graph) -> dict[int, Result]:
         unknown = any(not leaf.is_local or leaf.escape or leaf in others for leaf in fresh)
         identical = len(arguments) == 1 and all(same_region(region, leaves[0].region) for region in regions[index])
         identical = identical and all(op.operands[index].type == leaves[0].value.type for op in graph.returns)
-        results[index] = Result(arguments, unknown, identical and not fresh)
+        is_complete = all(leaf.is_complete for leaf in leaves) and all(
+            _is_all_of_it(graph, region) for region in regions[index]
+        )
+        results[index] = Result(arguments, unknown, identical and not fresh, is_complete)
     return results

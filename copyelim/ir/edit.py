@@ -93,6 +93,7 @@ class Edits:
     def clone(self, op: Op, operands: Sequence[Value], types: Sequence[str]) -> Op:
         """A copy of an op, without its regions, in the same spelling, with other operands and result types."""
         twin = _create(op.name, operands, types, op.raw)
+        twin.kind = op.kind
         self.journal.sources[twin] = self.journal.sources.get(op) or _as_written(op)
         return twin
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from copyelim.ir.syntax import DYNAMIC, integers
 from copyelim.ir.types import MemRef, Static, times
@@ -55,23 +55,59 @@ def subview(
     )
 
 
-def is_reduction(full: MemRef, result: MemRef) -> bool:
-    """Whether all verifiers see `result` as `full` less some dimensions.
+def safe_subview(
+    source: MemRef, offsets: Sequence[Static], sizes: Sequence[Static], steps: Sequence[Static], kept: Sequence[int]
+) -> MemRef | None:
+    """The type of a subview, unless some version of MLIR would take it to drop other dimensions.
 
-    Among equal strides they drop the first. Where no outer stride is static, LLVM 24 keeps the first sizes that fit.
+    The op does not say which it drops. The verifier infers that from the full result, and the lowering from the source.
     """
-    if all(stride is None for stride in full.strides[:-1]):
-        dims = iter(zip(full.shape, full.strides, strict=True))
-        if tuple(next(stride for own, stride in dims if own == size) for size in result.shape) != result.strides:
-            return False
-    spare = collections.Counter(full.strides) - collections.Counter(result.strides)
+    result = subview(source, offsets, sizes, steps, kept)
+    if sum(size == 1 for size in sizes) == len(sizes) - len(kept) or len(kept) == len(sizes):
+        return result
+    full = subview(source, offsets, sizes, steps, range(len(sizes)))
+    wanted = list(zip(result.shape, result.strides, strict=True))
+    for strides in (full.strides, source.strides):
+        for dims in _inferred_dims(sizes, strides, result):
+            if [(sizes[dim], full.strides[dim]) for dim in dims] != wanted:
+                return None
+    return result
+
+
+def _inferred_dims(sizes: Sequence[Static], strides: Sequence[Static], result: MemRef) -> Iterator[list[int]]:
+    """Among equal strides, MLIR drops the first. Where no outer stride is static, LLVM 24 goes by the sizes alone."""
+    spare = collections.Counter(strides) - collections.Counter(result.strides)
     kept = []
-    for size, stride in zip(full.shape, full.strides, strict=True):
+    for dim, (size, stride) in enumerate(zip(sizes, strides, strict=True)):
         if size == 1 and spare[stride]:
             spare[stride] -= 1
         else:
-            kept.append(stride)
-    return tuple(kept) == result.strides
+            kept.append(dim)
+    yield kept
+    if all(stride is None for stride in strides[:-1]):
+        dims = iter(range(len(sizes)))
+        yield [next(dim for dim in dims if sizes[dim] == size) for size in result.shape]
+
+
+def implies(source: MemRef, result: MemRef) -> bool:
+    """Whether a cast states nothing about the layout that its source's type does not."""
+    if not (source.plain and result.plain):
+        return result.is_unranked or source == result
+    if not result.layout and None in result.strides:
+        return not source.layout
+    pairs = zip((source.offset, *source.strides), (result.offset, *result.strides), strict=True)
+    return all(stated in (None, known) for known, stated in pairs)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def is_one_block(type_: MemRef) -> bool:
+    """Whether MLIR sees from the type that the elements are adjacent and in order."""
+    if not type_.plain or _is_identity(type_):
+        return type_.plain
+    if None in type_.shape or 0 in type_.shape:
+        return False
+    outer = next((dim for dim, size in enumerate(type_.shape) if size != 1), len(type_.shape))
+    return type_.strides[outer:] == dense(type_).strides[outer:]
 
 
 def expand(source: MemRef, groups: Groups, shape: Sequence[Static]) -> MemRef:

@@ -52,6 +52,7 @@ class Op:
         "block",
         "end",
         "following",
+        "kind",
         "location",
         "name",
         "next",
@@ -70,6 +71,8 @@ class Op:
 
     def __init__(self, name: str, operands: list[Value], raw: str = "", location: str = "") -> None:
         self.name = name
+        self.kind = name
+        """The name that its model goes by. An op that has more to it than the model names is of no known kind."""
         self.operands = operands
         self.raw = raw
         self.location = location

@@ -25,6 +25,7 @@ class MemRef:
     space: str = ""
     plain: bool = True
     """False for unranked types and for layouts other than strides, about which nothing is known."""
+    is_unranked: bool = False
 
     @functools.cached_property
     def strides(self) -> tuple[Static, ...]:
@@ -68,7 +69,7 @@ def memref(type_: str) -> MemRef:
     """Take a printed memref type apart."""
     head, *rest = split_list(type_[len("memref<") : -1])
     if head.startswith("*x"):
-        return MemRef((), head[2:], None, rest[0] if rest else "", plain=False)
+        return MemRef((), head[2:], None, rest[0] if rest else "", plain=False, is_unranked=True)
     shape, element = shape_and_element(head)
     layout, plain = None, True
     if rest and (strided := _STRIDED.fullmatch(rest[0])):
@@ -105,6 +106,24 @@ def usual_bytes(element: str) -> int:
         return functools.reduce(lambda total, size: total * (size or 1), shape, usual_bytes(scalar))
     bits = re.match(r"(?:[su]?i|[bt]?f)(\d+)", element)
     return element_bytes(element) or (-(-int(bits[1]) // 8) if bits else 8)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def element_alignment(element: str) -> int:
+    """The alignment that a load or store of one element assumes."""
+    if element.startswith("complex<"):
+        return element_alignment(element[len("complex<") : -1])
+    if element.startswith("vector<"):  # LLVM makes an array of all but the last dimension.
+        shape, scalar = shape_and_element(element[len("vector<") : -1])
+        return 1 << (usual_bytes(scalar) * (shape[-1] or 1 if shape else 1) - 1).bit_length()
+    return 1 << (usual_bytes(element) - 1).bit_length()
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def is_packed(element: str) -> bool:
+    """Whether a vector holds such elements closer together than a memref does, as it does `i1`."""
+    bits = re.match(r"(?:[su]?i|[bt]?f)(\d+)", element)
+    return bool(bits) and not element_bytes(element)
 
 
 def _is_layout(attribute: str) -> bool:

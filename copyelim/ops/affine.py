@@ -16,12 +16,15 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import integers
 from copyelim.ops import memref, scf
 from copyelim.ops.index import evaluate, index, indices, mixed
-from copyelim.ops.registry import CONTROL, INCOMING, INDEX, MODELS, MOVABLE, Control, nothing, prefixed, register
+from copyelim.ops.registry import CONTROL, INCOMING, INDEX, MODELS, MOVABLE, Control, nothing, register, signature
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
-_ARITHMETIC = prefixed("affine", "apply min max linearize_index delinearize_index")
+_ARITHMETIC = [
+    *signature("affine", "apply min max", "i*", "map"),
+    *signature("affine", "linearize_index delinearize_index", "i*", "static_basis disjoint"),
+]
 MOVABLE.update(_ARITHMETIC)
 MODELS.update(dict.fromkeys(_ARITHMETIC, nothing))
 
@@ -77,7 +80,7 @@ def lanes(affine_map: str) -> tuple[int, tuple[int | None, ...] | None]:
 @register(INDEX, "affine.apply", "affine.min", "affine.max")
 def _apply(op: Op, _: Value) -> Expr | None:
     results = apply(op.attrs["map"], indices(op.operands))
-    return (expr.maximum if op.name == "affine.max" else expr.minimum)(*results) if results else None
+    return (expr.maximum if op.kind == "affine.max" else expr.minimum)(*results) if results else None
 
 
 @register(INDEX, "affine.linearize_index")
@@ -103,17 +106,24 @@ def _delinearize(op: Op, result: Value) -> Expr | None:
     return expr.modulo(quotient, sizes[result.index - 1]) if result.index else quotient
 
 
+def subscripts(op: Op) -> list[Expr] | None:
+    """The indices at which an affine load or store starts."""
+    return apply(op.attrs["map"], indices(op.operands[1 if op.results else 2 :]))
+
+
 def _element(op: Op, operand: Region) -> Region:
-    position = 1 if op.results else 2
-    return memref.element(operand, apply(op.attrs["map"], indices(op.operands[position:])))
+    return memref.element(operand, subscripts(op))
 
 
-@register(MODELS, "affine.load")
+MODELS.update(dict.fromkeys(signature("affine", "prefetch", "mi*", "map isWrite localityHint isDataCache"), nothing))
+
+
+@register(MODELS, *signature("affine", "load", "mi*", "map alignment"))
 def _load(op: Op, builder: Builder) -> None:
     memref.load(op, builder, _element)
 
 
-@register(MODELS, "affine.store")
+@register(MODELS, *signature("affine", "store", ".mi*", "map alignment"))
 def _store(op: Op, builder: Builder) -> None:
     divides_by_symbol = bool(re.search(r"(div|mod) [^\d]", op.attrs["map"]))
     memref.store(op, builder, _element, covers=not divides_by_symbol)
@@ -148,8 +158,14 @@ def _parallel_counter(op: Op, value: Value) -> Expr | None:
     return expr.counter(value, starts[value.index], stops[value.index], integers(op.attrs["steps"])[value.index])
 
 
-MODELS.update(dict.fromkeys(prefixed("affine", "for if parallel"), scf.structured))
-MODELS["affine.yield"] = scf.hand_over
+_PARALLEL_ATTRIBUTES = "reductions lowerBoundsMap lowerBoundsGroups upperBoundsMap upperBoundsGroups steps"
+register(
+    MODELS,
+    *signature("affine", "for", ".*", "lowerBoundMap upperBoundMap step"),
+    *signature("affine", "if", "i*", "condition"),
+    *signature("affine", "parallel", "i*", _PARALLEL_ATTRIBUTES),
+)(scf.structured)
+register(MODELS, *signature("affine", "yield", ".*"))(scf.hand_over)
 CONTROL["affine.for"] = Control(parallel=False, counters=scf.first_counter)
 CONTROL["affine.parallel"] = Control(counters=scf.all_counters)
 CONTROL["affine.if"] = CONTROL["scf.if"]

@@ -12,7 +12,7 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import integers
 from copyelim.ir.types import is_memref
 from copyelim.ops.index import index, indices
-from copyelim.ops.registry import INCOMING, INDEX, MAY_TRAP, MODELS, MOVABLE, prefixed, register
+from copyelim.ops.registry import INCOMING, INDEX, MAY_TRAP, MODELS, MOVABLE, prefixed, register, signature
 from copyelim.ops.unknown import on_values
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ MOVABLE.update(prefixed("index", "constant add sub mul"), ["arith.select"])
 MAY_TRAP.update(_DIVISIONS)
 
 
-@register(MODELS, "arith.select")
+@register(MODELS, *signature("arith", "select", "..."))
 def _select(op: Op, builder: Builder) -> None:
     if is_memref(op.result.type):
         builder.choose(op.result)
@@ -75,30 +75,34 @@ _division(expr.modulo, "arith.remsi", "arith.remui")
 
 def constant_value(value: Value) -> str | None:
     """The literal, with its type, of a constant."""
-    return value.op.attrs["value"] if value.op and value.op.name == "arith.constant" else None
+    return value.op.attrs["value"] if value.op and value.op.kind == "arith.constant" else None
 
 
 def computes_with(op: Op) -> bool:
     """Whether the op is plain integer arithmetic."""
-    return op.name in _TOTAL
+    return op.kind in _TOTAL
 
 
 def orders_addresses(condition: Value, is_address: Callable[[Op], bool]) -> bool:
     """Whether a condition is made of tests that one address lies below another."""
     op = condition.op
-    while op and op.name in ("arith.andi", "arith.ori"):
+    while op and op.kind in ("arith.andi", "arith.ori"):
         op = op.operands[0].op
-    if not op or op.name != "arith.cmpi" or integers(op.attrs["predicate"])[0] not in (_ULT, _UGT):
+    if not op or op.kind != "arith.cmpi" or integers(op.attrs["predicate"])[0] not in (_ULT, _UGT):
         return False
     terms = [operand.op for operand in op.operands]
-    terms = [term.operands[0].op if term and term.name == "arith.addi" else term for term in terms]
+    terms = [term.operands[0].op if term and term.kind == "arith.addi" else term for term in terms]
     return all(term and is_address(term) for term in terms)
+
+
+def is_conjunction(op: Op) -> bool:
+    return op.kind == "arith.andi"
 
 
 def conjuncts(condition: Value) -> list[Value]:
     """Conditions that all hold whenever `condition` does, itself included."""
     found = [condition]
     for value in found:
-        if value.op and value.op.name == "arith.andi":
+        if value.op and is_conjunction(value.op):
             found += [operand for operand in value.op.operands if operand not in found]
     return found

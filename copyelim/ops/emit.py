@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import DYNAMIC, integer_array
 from copyelim.ir.types import MemRef, memref
 from copyelim.ops.memref import is_allocation
+from copyelim.ops.registry import control
 
 _PREDICATES = {"eq": 0, "ne": 1, "ult": 6}
 
@@ -23,9 +25,9 @@ class Slice:
     sizes: Sequence[int | None]
     kept: Sequence[int]
 
-    def type(self, source: MemRef) -> MemRef:
+    def type(self, source: MemRef) -> MemRef | None:
         offsets = [offset if isinstance(offset, int) else None for offset in self.offsets]
-        return layout.subview(source, offsets, self.sizes, [1] * len(offsets), self.kept)
+        return layout.safe_subview(source, offsets, self.sizes, [1] * len(offsets), self.kept)
 
 
 class Emitter:
@@ -33,7 +35,7 @@ class Emitter:
 
     def __init__(self, edits: Edits, before: Op) -> None:
         self.edits = edits
-        self.before = before
+        self.before = before.block.owner if control(before.block.owner).is_sealed else before
 
     def op(
         self, name: str, operands: Sequence[Value], types: Sequence[str], syntax: str, hint: str = "v", **attrs: str
@@ -92,13 +94,14 @@ class Emitter:
 
     def subview(self, source: Value, part: Slice) -> Value:
         sizes = [self.dim(source, axis) if size is None else size for axis, size in enumerate(part.sizes)]
-        operands = [source]
+        operands, type_ = [source], part.type(memref(source.type))
+        assert type_
         lists = [_entries(entries, operands) for entries in (part.offsets, sizes, [1] * len(sizes))]
         counts = [sum(isinstance(entry, Value) for entry in entries) for entries in (part.offsets, sizes)]
         return self.op(
             "memref.subview",
             operands,
-            [part.type(memref(source.type)).text],
+            [type_.text],
             f" {{0}}{' '.join(text for text, _ in lists)} : {{t[0]}} to {{r[0]}}",
             "subview",
             operandSegmentSizes=integer_array([1, *counts, 0], 32),
@@ -154,6 +157,11 @@ def either(edits: Edits, condition: Value, first: Value, second: Value, before: 
     for value in (first, second):
         edits.add_block(branch, [edits.new("scf.yield", [value], [], Template(" {0} : {t[0]}"))])
     return edits.insert(branch, before)
+
+
+def can_fill(element: str) -> bool:
+    """Whether `linalg.fill` takes values of this type."""
+    return bool(re.match(r"([su]?i|[bt]?f)\d|index$|complex<|vector<", element))
 
 
 def known_size(value: Value, axis: int) -> Value | int | None:

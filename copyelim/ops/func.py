@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from copyelim.alias.access import Accepts
+from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Origin, View
 from copyelim.alias.region import entire
 from copyelim.ir.nodes import Op
-from copyelim.ir.syntax import parse_attributes, split_list
+from copyelim.ir.syntax import integers, parse_attributes, split_list
 from copyelim.ir.types import is_memref
 from copyelim.ops import gpu, memref
-from copyelim.ops.registry import MODELS, nothing, register
+from copyelim.ops.registry import MODELS, nothing, register, signature
 from copyelim.ops.unknown import touch_tensors, unknown
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
     from copyelim.alias.summary import Result, Use
+
+_ABOUT_CONTENTS = {
+    *("llvm.noalias", "llvm.readonly", "llvm.writeonly", "llvm.nocapture", "llvm.noundef", "llvm.nonnull"),
+    *("bufferization.access", "bufferization.writable", "bufferization.buffer_layout", "bufferize.result"),
+}
+"""Attributes of an argument that say nothing of where it is. Any other may, as `llvm.align` does."""
 
 
 def symbol_name(op: Op) -> str | None:
@@ -25,7 +33,8 @@ def symbol_name(op: Op) -> str | None:
 
 def is_definition(op: Op) -> bool:
     """Whether the op is a function with a body. Unregistered ones are known by their type attribute."""
-    return len(op.regions) == 1 and bool(op.regions[0]) and (op.name == "func.func" or "function_type" in op.attrs)
+    has_body = bool(op.regions and op.regions[0]) and not any(op.regions[1:])
+    return has_body and (op.name == "func.func" or "function_type" in op.attrs)
 
 
 def has_loose_code(module: Op) -> bool:
@@ -35,7 +44,7 @@ def has_loose_code(module: Op) -> bool:
     )
 
 
-MODELS["func.func"] = MODELS["builtin.module"] = nothing
+register(MODELS, *signature("func", "func", attributes=None), *signature("builtin", "module", attributes=None))(nothing)
 
 
 def is_private(function: Op) -> bool:
@@ -43,37 +52,49 @@ def is_private(function: Op) -> bool:
 
 
 def callee_name(op: Op) -> str | None:
-    return op.attrs["callee"][1:].strip('"') if op.name == "func.call" else None
+    return op.attrs["callee"][1:].strip('"') if op.kind == "func.call" else None
+
+
+def attributes_at(function: Op, key: str, index: int) -> Mapping[str, str]:
+    """The attributes of one argument, in `arg_attrs`, or of one result, in `res_attrs`."""
+    dictionaries = _dictionaries(function.attrs.get(key, "[]"))
+    return parse_attributes(dictionaries[index][1:-1]) if index < len(dictionaries) else {}
+
+
+@functools.lru_cache(maxsize=1 << 8)
+def _dictionaries(array: str) -> list[str]:
+    return split_list(array[1:-1])
 
 
 def enter(function: Op, builder: Builder) -> None:
     """Record a whole function."""
     graph = builder.graph
-    attributes = [parse_attributes(item[1:-1]) for item in split_list(function.attrs.get("arg_attrs", "[]")[1:-1])]
     gpu.prepare(function, builder)
     for argument in function.body.args:
         if is_memref(argument.type) and not argument.view:
             buffer = graph.arguments[argument.index] = builder.define(argument, Origin.ARGUMENT)
-            own = attributes[argument.index] if argument.index < len(attributes) else {}
+            own = attributes_at(function, "arg_attrs", argument.index)
+            buffer.alignment = integers(own.get("llvm.align", "1"))[0]
             buffer.exclusive = "llvm.noalias" in own
             buffer.write_only = "llvm.writeonly" in own or own.get("bufferization.access") == '"write"'
-            buffer.pinned = "llvm.align" in own or "llvm.dereferenceable" in own
+            if not own.keys() <= _ABOUT_CONTENTS:
+                builder.require(function, argument)
     builder.enter(function.regions[0])
     builder.settle()
     gpu.finish(function, builder)
 
 
-@register(MODELS, "func.return", "gpu.return", "util.return")
+@register(MODELS, *(name for dialect in ("func", "gpu", "util") for name in signature(dialect, "return", ".*")))
 def _return(op: Op, builder: Builder) -> None:
     builder.graph.returns[op] = None
     for index, operand in enumerate(op.operands):
         if is_memref(operand.type):
-            builder.access(op, index, reads=True, accepts=Accepts.NOTHING, narrow=entire)
+            builder.access(op, index, reads=True, needs=Needs.IDENTITY, narrow=entire)
         elif operand.type.startswith("tensor<"):
             touch_tensors(op, builder)
 
 
-@register(MODELS, "func.call")
+@register(MODELS, *signature("func", "call", ".*", "callee no_inline"))
 def _call(op: Op, builder: Builder) -> None:
     name = builder.graph.calls[op] = callee_name(op) or ""
     callee = builder.program.symbols.get(name)
@@ -102,21 +123,22 @@ def _call(op: Op, builder: Builder) -> None:
 
 def _pass(op: Op, index: int, use: Use, builder: Builder) -> None:
     if use.reads or use.writes:
-        accepts = Accepts.NOTHING if use.pinned or use.frees or use.captures else Accepts.SAME_TYPE
         narrow = entire if use.strays else None
         builder.access(
-            op, index, reads=use.reads, writes=use.writes, covers=use.overwrites, accepts=accepts, narrow=narrow
+            op, index, reads=use.reads, writes=use.writes, covers=use.overwrites, needs=use.needs, narrow=narrow
         )
     if use.frees:
         builder.free(op, index, always=False)
     if use.captures:
         builder.capture(op, op.operands[index])
-    if use.pinned:
-        builder.pin(op.operands[index], use.strays)
+    if (needs := use.needs & ~(Needs.TYPE | Needs.UNIT_STRIDE)) or use.strays:
+        builder.require(op, op.operands[index], needs, use.strays)
 
 
 def _receive(op: Op, index: int, result: Result, builder: Builder) -> None:
     value, operands = op.results[index], [op.operands[number] for number in result.arguments]
+    for operand in operands if not result.identical else ():  # It may come back as any part of its allocation.
+        builder.require(op, operand, strays=True)
     if result.identical:
         builder.view(value, operands[0])
     elif result.unknown:
@@ -124,4 +146,4 @@ def _receive(op: Op, index: int, result: Result, builder: Builder) -> None:
     elif operands:
         builder.choice(value, operands)
     else:
-        builder.define(value, Origin.RETURNED)
+        builder.define(value, Origin.RETURNED).is_complete = result.is_complete

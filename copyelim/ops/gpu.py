@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from copyelim.alias import expr
-from copyelim.alias.access import Accepts
+from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.expr import Expr
-from copyelim.alias.region import Region, entire
+from copyelim.alias.region import Region, entire, overrun
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import closing, integers, split_list
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops import scf
 from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level, space_level
-from copyelim.ops.registry import DIALECTS, MODELS, MOVABLE, nothing, prefixed, register
+from copyelim.ops.registry import DIALECTS, FALLBACKS, MODELS, MOVABLE, prefixed, register, signature
 from copyelim.ops.unknown import on_values, unknown
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ _LEVELS = {"block": Level.THREAD, "grid": Level.WORKGROUP}
 _IREE_SIZE = re.compile(r"workgroup_size = \[([\d, ]+)\]")
 _IDS = {"gpu.thread_id": Level.THREAD, "gpu.block_id": Level.WORKGROUP}
 _SIZES = {"gpu.block_dim": Level.THREAD, "gpu.grid_dim": Level.WORKGROUP}
+_ON_HOST = re.compile(r"(masked__)?gpu\.(launch|launch_func|alloc|dealloc|memcpy|memset|wait)")
 _WITHOUT_MEMORY = re.compile(
     r"(masked__)?(amdgpu\.(.*mfma|.*wmma|.*packed.*|permlane.*|dpp|dot|swizzle_bitmode|sched_barrier)|nvgpu\.mma\..*)"
 )
@@ -109,8 +110,13 @@ def _attributions(kernel: Op) -> list[Value]:
 
 
 def define_attributions(kernel: Op, builder: Builder) -> None:
-    for argument in _attributions(kernel):
-        builder.define(argument, Origin.ALLOCATED).is_stack = True
+    shared = integers(kernel.attrs.get("workgroup_attributions", "0"))[0]
+    for number, argument in enumerate(_attributions(kernel)):
+        # The list that it stands in says who shares it. The rules go by its type, so that must agree.
+        if (number < shared) == (space_level(argument.type) is Level.WORKGROUP):
+            builder.define(argument, Origin.ALLOCATED).is_stack = True
+        else:
+            builder.define(argument, Origin.UNKNOWN)
 
 
 def drop_attribution(edits: Edits, unused: Value) -> None:
@@ -159,18 +165,23 @@ def _axis(op: Op) -> int:
     return "xyz".index(op.attrs["dimension"].rstrip(">")[-1])
 
 
-@register(MODELS, *_IDS, *_SIZES)
+@register(MODELS, *signature("gpu", "thread_id block_id block_dim grid_dim", "", "dimension upper_bound"))
 def _id_or_size(op: Op, builder: Builder) -> None:
     kernel, axis = threads_at(op, builder), _axis(op)
     level = _IDS.get(op.name) or _SIZES[op.name]
     if level is Level.WORKGROUP and mapped_level(kernel.op):  # The loop stands for a grid that does not exist yet.
         return
-    if "upper_bound" in op.attrs:
+    if "upper_bound" in op.attrs and _is_run_by_all(op, kernel, builder.graph):
         kernel.limit(level, axis, integers(op.attrs["upper_bound"])[0])
     name_id(kernel, op.result, (kernel.ids if op.name in _IDS else kernel.sizes)[level][axis])
 
 
-@register(MODELS, "gpu.global_id")
+def _is_run_by_all(op: Op, kernel: Kernel, graph: Graph) -> bool:
+    """A bound holds only for the threads that run the op."""
+    return op.block is kernel.body and not any(graph.aborts.between(kernel.body.start, op.pos))
+
+
+@register(MODELS, *signature("gpu", "global_id", "", "dimension upper_bound"))
 def _global_id(op: Op, builder: Builder) -> None:
     kernel, axis = threads_at(op, builder), _axis(op)
     size, group = kernel.sizes[Level.THREAD][axis], kernel.ids[Level.WORKGROUP][axis]
@@ -179,38 +190,64 @@ def _global_id(op: Op, builder: Builder) -> None:
         name_id(kernel, op.result, group * size + kernel.ids[Level.THREAD][axis])
 
 
+_ON_REGISTERS = (
+    "lane_id subgroup_id num_subgroups subgroup_size shuffle rotate ballot printf subgroup_broadcast "
+    "cluster_id cluster_dim cluster_dim_blocks cluster_block_id subgroup_reduce all_reduce subgroup_mma_compute "
+    "subgroup_mma_constant_matrix subgroup_mma_elementwise subgroup_mma_extract_thread_local "
+    "subgroup_mma_insert_thread_local"
+)
+
+
 @register(
     MODELS,
-    *prefixed("gpu", "barrier lane_id subgroup_id num_subgroups subgroup_size shuffle rotate ballot printf"),
-    *prefixed("gpu", "cluster_id cluster_dim cluster_dim_blocks cluster_block_id subgroup_broadcast"),
-    *prefixed("gpu", "subgroup_reduce all_reduce subgroup_mma_compute subgroup_mma_constant_matrix"),
-    *prefixed("gpu", "subgroup_mma_elementwise subgroup_mma_extract_thread_local subgroup_mma_insert_thread_local"),
-    "amdgpu.lds_barrier",
-    "nvgpu.device_async_create_group",
+    *signature("gpu", _ON_REGISTERS, "[ixv]*", attributes=None),
+    *signature("gpu", "barrier", "x?", "address_spaces scope"),
+    *signature("amdgpu", "lds_barrier"),
+    *signature("nvgpu", "device_async_create_group", "k*"),
 )
 def _on_registers(op: Op, builder: Builder) -> None:
     threads_at(op, builder)
     on_values(op, builder)
 
 
-MODELS["gpu.terminator"] = MODELS["gpu.yield"] = nothing
+register(MODELS, *signature("gpu", "terminator yield", ".*"))(scf.hand_over)
 UNIFORM.update(prefixed("gpu", "num_subgroups subgroup_size dynamic_shared_memory"))
 MOVABLE.add("amdgpu.fat_raw_buffer_cast")
 
 
-@register(MODELS, *prefixed("gpu", "subgroup_mma_load_matrix subgroup_mma_store_matrix"), "nvgpu.ldmatrix")
-@register(MODELS, "amdgpu.transpose_load")
+@register(
+    MODELS, *signature("gpu", "subgroup_mma_load_matrix subgroup_mma_store_matrix", "x?mi*", "leadDimension transpose")
+)
+@register(MODELS, *signature("nvgpu", "ldmatrix", "mi*", "transpose numTiles"))
+@register(MODELS, *signature("amdgpu", "transpose_load global_transpose_load", "mi*"))
 def _matrix(op: Op, builder: Builder) -> None:
     """A whole subgroup moves a tile by address, with a row pitch and an alignment of its own."""
     threads_at(op, builder)
     writes = not op.results
-    builder.access(op, writes, reads=not writes, writes=writes, accepts=Accepts.NOTHING, narrow=entire)
+    builder.access(op, writes, reads=not writes, writes=writes, needs=Needs.IDENTITY, narrow=entire)
 
 
-@register(MODELS, "gpu.dynamic_shared_memory")
+_RAW_ATTRIBUTES = "boundsCheck indexOffset"
+_RAW_ATOMICS = " ".join(f"raw_buffer_atomic_{name}" for name in ("fadd", "fmax", "smax", "umin", "cmpswap"))
+
+
+@register(
+    MODELS, *signature("amdgpu", f"raw_buffer_load raw_buffer_store {_RAW_ATOMICS}", "[ixv]*mi*", _RAW_ATTRIBUTES)
+)
+def _raw_buffer(op: Op, builder: Builder) -> None:
+    """It goes by address, and the hardware checks that against the size of this very memref."""
+    threads_at(op, builder)
+    index = next(index for index, operand in enumerate(op.operands) if is_memref(operand.type))
+    reads, writes = not op.kind.endswith("store"), not op.kind.endswith("load")
+    builder.access(op, index, reads=reads, writes=writes, needs=Needs.IDENTITY, narrow=overrun)
+    if reads and writes:  # It may be what synchronises with another thread.
+        builder.touch_world(op)
+
+
+@register(MODELS, *signature("gpu", "dynamic_shared_memory"))
 def _dynamic_memory(op: Op, builder: Builder) -> None:
     graph = builder.graph
-    key = op.name, threads_at(op, builder)
+    key = op.kind, threads_at(op, builder)
     if key not in graph.named:
         graph.named[key] = Buffer(Origin.ARGUMENT, op.result)
     op.result.view = View(graph.named[key], op.result)
@@ -220,10 +257,10 @@ def _through_fat_pointer(op: Op, source: Region) -> Region:
     return source._replace(base=source.offset) if "resetOffset" in op.raw else source
 
 
-@register(MODELS, "amdgpu.fat_raw_buffer_cast")
+@register(MODELS, *signature("amdgpu", "fat_raw_buffer_cast", "mi*", "boundsCheck resetOffset masked__syntax"))
 def _fat_pointer(op: Op, builder: Builder) -> None:
     threads_at(op, builder)
-    builder.pin(op.operands[0])
+    builder.require(op, op.operands[0])
     if any(value.type in ("i32", "i64") for value in op.operands):  # Beyond `validBytes`, writes are dropped.
         builder.choice(op.result, op.operands[:1])
     else:
@@ -236,9 +273,11 @@ def _device_op(op: Op, builder: Builder) -> None:
     (on_values if _WITHOUT_MEMORY.fullmatch(op.name) else unknown)(op, builder)
 
 
-@register(MODELS, "gpu.warp_execute_on_lane_0", "gpu.initialize_named_barrier")
+@register(MODELS, *signature("gpu", "warp_execute_on_lane_0 initialize_named_barrier", ".*", attributes=None))
+@register(FALLBACKS, "gpu", "nvgpu", "amdgpu")
 def _unknown_device_op(op: Op, builder: Builder) -> None:
-    threads_at(op, builder)
+    if not _ON_HOST.fullmatch(op.name):
+        threads_at(op, builder)
     unknown(op, builder)
 
 
@@ -252,7 +291,7 @@ def relies_on_barriers(op: Op) -> bool:
 
 def states_its_distribution(op: Op) -> bool:
     """Whether an op carries an attribute that tells later passes how to spread it over threads."""
-    return "lowering_config" in op.raw or "__internal_linalg_transform__" in op.raw
+    return "lowering_config" in op.attrs or "__internal_linalg_transform__" in op.attrs
 
 
 def memory_of(view: View) -> str:

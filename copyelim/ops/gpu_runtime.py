@@ -9,30 +9,41 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from copyelim.alias import expr
-from copyelim.alias.access import Accepts
+from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Origin
 from copyelim.alias.region import entire
 from copyelim.ir.nodes import Op
 from copyelim.ir.types import is_memref
+from copyelim.ops import dma
 from copyelim.ops.gpu import define_attributions, name_id, threads_at
 from copyelim.ops.index import indices
 from copyelim.ops.kernel import Kernel, Level
-from copyelim.ops.registry import CONTROL, MODELS, Control, prefixed, register
+from copyelim.ops.registry import CONTROL, MODELS, Control, register, signature
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
-_DEVICE_COPIES = {"nvgpu.device_async_copy", *prefixed("amdgpu", "gather_to_lds global_load_async_to_lds")}
+_DEVICE_COPIES = {
+    *signature("nvgpu", "device_async_copy", "mi*mi*", "dstElements bypassL1"),
+    *signature("amdgpu", "gather_to_lds global_load_async_to_lds", "mi*mi*", "transferType async"),
+}
+_LAUNCHES = ("gpu.launch", "gpu.launch_func")
 
 
 def is_asynchronous(op: Op) -> bool:
     """Whether the op may still be using its memrefs after it has ended."""
-    on_stream = op.name == "gpu.launch_func" and any(operand.type.startswith("!llvm.") for operand in op.operands)
-    return on_stream or op.name in _DEVICE_COPIES or any(result.type == "!gpu.async.token" for result in op.results)
+    if op.kind in _DEVICE_COPIES or op.kind in dma.STARTS or _is_on_stream(op):
+        return True
+    return any(result.type == "!gpu.async.token" for result in op.results)
+
+
+def _is_on_stream(op: Op) -> bool:
+    """The stream is an operand of any type, after the eleven groups of a launch or the twelve of a call."""
+    return op.kind in _LAUNCHES and any(op.segments()[11 + (op.kind == "gpu.launch_func") :])
 
 
 def _use(op: Op, builder: Builder, index: int, *, reads: bool, writes: bool) -> None:
-    builder.access(op, index, reads=reads, writes=writes, accepts=Accepts.NOTHING, narrow=entire)
+    builder.access(op, index, reads=reads, writes=writes, needs=Needs.IDENTITY, narrow=entire)
     if is_asynchronous(op):
         builder.capture(op, op.operands[index])
 
@@ -41,20 +52,21 @@ def _memrefs(op: Op) -> list[int]:
     return [index for index, operand in enumerate(op.operands) if is_memref(operand.type)]
 
 
-@register(MODELS, "gpu.wait", "nvgpu.device_async_wait", "amdgpu.memory_counter_wait")
+@register(MODELS, *signature("gpu", "wait", "k*"), *signature("nvgpu", "device_async_wait", "k", "numGroups"))
+@register(MODELS, *signature("amdgpu", "memory_counter_wait", "", "load store ds exp tensor"))
 def _wait(op: Op, builder: Builder) -> None:
-    if op.name != "gpu.wait":
+    if op.kind != "gpu.wait":
         threads_at(op, builder)
     if not op.results:
         builder.reach(op, builder.graph.world, reads=True, writes=True)
 
 
-@register(MODELS, *_DEVICE_COPIES, "gpu.memcpy", "gpu.memset")
+@register(MODELS, *_DEVICE_COPIES, *signature("gpu", "memcpy", "k*mm"), *signature("gpu", "memset", "k*m[ixv]"))
 def _transfer(op: Op, builder: Builder) -> None:
-    if op.name in _DEVICE_COPIES:
+    if op.kind in _DEVICE_COPIES:
         threads_at(op, builder)
     operands = _memrefs(op)
-    target = operands[-1 if op.name.startswith("amdgpu.") else 0]
+    target = operands[-1 if op.kind.startswith("amdgpu.") else 0]
     for index in operands:
         _use(op, builder, index, reads=index != target, writes=index == target)
     _await_dependencies(op, builder)
@@ -66,28 +78,30 @@ def _await_dependencies(op: Op, builder: Builder) -> None:
         builder.reach(op, builder.graph.world, reads=True, writes=True)
 
 
-@register(MODELS, "gpu.launch_func")
+@register(MODELS, *signature("gpu", "launch_func", ".*", "kernel cooperative"))
 def _launch_function(op: Op, builder: Builder) -> None:
     for index in _memrefs(op):
         _use(op, builder, index, reads=True, writes=True)
-    if any(operand.type.startswith("!llvm.") for operand in op.operands):
+    if _is_on_stream(op) or any(operand.type.startswith("!llvm.") for operand in op.operands):
         builder.touch_world(op)
+    else:  # The kernel may use globals, and memory whose address it finds in its arguments.
+        builder.reach(op, builder.graph.world, reads=True, writes=True)
     _await_dependencies(op, builder)
 
 
-@register(MODELS, "gpu.alloc")
+@register(MODELS, *signature("gpu", "alloc", "k*i*", "hostShared"))
 def _alloc(op: Op, builder: Builder) -> None:
     builder.define(op.results[0], Origin.RETURNED)
     _await_dependencies(op, builder)
 
 
-@register(MODELS, "gpu.dealloc")
+@register(MODELS, *signature("gpu", "dealloc", "k*m"))
 def _dealloc(op: Op, builder: Builder) -> None:
     builder.free(op, len(op.operands) - 1, always=not is_asynchronous(op))
     _await_dependencies(op, builder)
 
 
-@register(MODELS, "gpu.launch")
+@register(MODELS, *signature("gpu", "launch", "k*i*[pxk]?", "workgroup_attributions cooperative module function"))
 def _launch(op: Op, builder: Builder) -> None:
     kernel = builder.graph.kernels[op] = Kernel(op)
     kernel.is_threaded = True
@@ -104,6 +118,8 @@ def _launch(op: Op, builder: Builder) -> None:
         kernel.vary(cluster.expr, Level.WORKGROUP)
     define_attributions(op, builder)
     _await_dependencies(op, builder)
+    if _is_on_stream(op):  # It runs after whatever else is queued there.
+        builder.reach(op, builder.graph.world, reads=True, writes=True)
     builder.enter(op.regions[0])
     if is_asynchronous(op):
         inside = (operand for inner in op.walk() for operand in inner.operands if operand.view)

@@ -18,7 +18,7 @@ def index(value: Value) -> Expr:
     while pending:
         current = pending[-1]
         op = current.owner if isinstance(current.owner, Op) else current.owner.owner
-        rule = INDEX.get(op.name) if current.type == "index" else None
+        rule = INDEX.get(op.kind) if current.type == "index" else None
         missing = [v for v in op.operands if v.expr is None and v.type == "index"] if rule else []
         if missing and missing[0] not in waiting:
             pending.append(missing[0])

@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from copyelim.alias import expr
-from copyelim.alias.access import Accepts
+from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.expr import Expr, Kind
 from copyelim.ir.nodes import Op, Value, defined_before
@@ -16,22 +16,44 @@ from copyelim.ir.types import MemRef, element_bytes, is_memref, memref
 from copyelim.ops import gpu
 from copyelim.ops.index import index, indices
 from copyelim.ops.kernel import UNIFORM, Kernel, Level
-from copyelim.ops.registry import DIALECTS, INDEX, MODELS, nothing, prefixed, register
+from copyelim.ops.registry import DIALECTS, FALLBACKS, INDEX, MODELS, nothing, register, signature
 from copyelim.ops.scf import hand_over
 from copyelim.ops.unknown import on_values, unknown
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
-_SUBSPAN = "hal.interface.binding.subspan"
+_BINDING_ATTRIBUTES = (
+    "layout set binding type descriptor_type alignment descriptor_flags iree_gpu.use_rocdl_buffer_instructions"
+)
+(_SUBSPAN,) = signature("hal.interface", "binding.subspan", "i*", _BINDING_ATTRIBUTES)
 _READ_ONLY = 1
-_RENAMES = ["iree_codegen.index_hint", *(f"{name}.dispatch.workload.ordinal" for name in ("flow", "iree_tensor_ext"))]
-_ONE_OUTPUT = prefixed("iree_linalg_ext", "scatter gather map_scatter map_gather map_store map_load im2col attention")
-_INPUTS_FIRST = [*prefixed("iree_linalg_ext", "sort scan topk fft"), "iree_codegen.ukernel.generic"]
-_ANY_LAYOUT = prefixed("iree_linalg_ext", "scatter gather sort scan topk fft")
+_RENAMES = [
+    *signature("iree_codegen", "index_hint", "i", "hint"),
+    *signature("flow", "dispatch.workload.ordinal", "i", "ordinal"),
+    *signature("iree_tensor_ext", "dispatch.workload.ordinal", "i", "ordinal"),
+]
+_IM2COL_ATTRIBUTES = (
+    "strides dilations batch_pos m_pos k_pos input_k_perm output_perm static_kernel_size static_offsets "
+    "static_output_sizes static_input_pad_low static_input_pad_high static_output_pad_low static_output_pad_high "
+    "static_m_offset static_m_strides static_k_offset static_k_strides"
+)
+_ONE_OUTPUT = [
+    *signature("iree_linalg_ext", "scatter gather", "[mt]{3,4}", "dimension_map unique_indices"),
+    *signature("iree_linalg_ext", "map_scatter map_gather map_store map_load", "[mtv][mt]"),
+    *signature("iree_linalg_ext", "im2col", "[mt]{2}[ix]*", _IM2COL_ATTRIBUTES),
+    *signature("iree_linalg_ext", "attention", "[mt]{3}x[mt]{1,2}", "indexing_maps decomposition_config"),
+]
+"""The last memref is the output."""
+_ANY_OUTPUTS = signature("iree_linalg_ext", "sort scan topk fft", "[mti]*", "dimension inclusive is_stable")
+_BY_INDEX = [*_ONE_OUTPUT[:2], *_ANY_OUTPUTS]
+_MICROKERNEL = signature(
+    "iree_codegen", "ukernel.generic", ".*", "u_kernel_fn_name fn_def_attrs strided_dims strided_outer_dims"
+)
 
-MODELS.update(dict.fromkeys([*_RENAMES, "util.assume.int", "iree_linalg_ext.index"], nothing))
-MODELS["iree_linalg_ext.yield"] = hand_over
+register(MODELS, *_RENAMES, *signature("util", "assume.int", "i*", "assumptions"))(nothing)
+register(MODELS, *signature("iree_linalg_ext", "index", "", "dim"))(nothing)
+register(MODELS, *signature("iree_linalg_ext", "yield", ".*"))(hand_over)
 INDEX.update(dict.fromkeys(_RENAMES, lambda op, _: index(op.operands[0])))
 UNIFORM.update(_RENAMES, [_SUBSPAN, "util.assume.int", "hal.interface.constant.load"])
 
@@ -52,12 +74,18 @@ def _targets_cpu(function: Op) -> bool:
     return False
 
 
-@register(MODELS, "hal.interface.constant.load")
+@register(MODELS, *signature("hal.interface", "constant.load", "", attributes=None))
 def _constant(op: Op, builder: Builder) -> None:
     _dispatch(builder)
 
 
-@register(MODELS, *prefixed("hal.interface.workgroup", "id count size"))
+@register(FALLBACKS, "hal")
+def _unknown_interface(op: Op, builder: Builder) -> None:
+    _dispatch(builder)
+    unknown(op, builder)
+
+
+@register(MODELS, *signature("hal.interface.workgroup", "id count size", "", "dimension upper_bound"))
 def _workgroup(op: Op, builder: Builder) -> None:
     kernel, axis = _dispatch(builder), integers(op.attrs["dimension"])[0]
     table = kernel.ids if op.name.endswith(".id") else kernel.sizes
@@ -138,14 +166,14 @@ def _bytes(subspan: Value) -> tuple[Expr, Expr] | None:
 # Other ops
 
 
-@register(DIALECTS, "iree_codegen", "iree_gpu", "iree_vector_ext", "iree_tensor_ext")
+@register(DIALECTS, "iree_codegen", "iree_gpu", "iree_linalg_ext", "iree_vector_ext", "iree_tensor_ext")
 def _on_values(op: Op, builder: Builder) -> None:
     """Ops on vectors and tensors, unless they load from or store to a binding."""
     binds = any("dispatch.tensor<" in operand.type for operand in op.operands)
     (unknown if binds else on_values)(op, builder)
 
 
-@register(MODELS, "iree_codegen.swizzle_hint")
+@register(MODELS, *signature("iree_codegen", "swizzle_hint", "[mt]", "swizzle"))
 def _swizzle(op: Op, builder: Builder) -> None:
     """Later passes permute the accesses that go through the result, so none may move to or from it."""
     if is_memref(op.result.type):
@@ -153,21 +181,20 @@ def _swizzle(op: Op, builder: Builder) -> None:
         builder.capture(op, op.operands[0])
 
 
-@register(DIALECTS, "iree_linalg_ext")
-@register(MODELS, "iree_codegen.ukernel.generic")
+@register(MODELS, *_ONE_OUTPUT, *_ANY_OUTPUTS, *_MICROKERNEL)
 def _inputs_and_outputs(op: Op, builder: Builder) -> None:
     """An op in destination-passing style reads its inputs, and may read and write any part of its outputs."""
     if any(is_memref(result.type) for result in op.results) or any(v.type.startswith("tensor<") for v in op.operands):
         on_values(op, builder)
         return
+    memrefs = [number for number, operand in enumerate(op.operands) if is_memref(operand.type)]
     inputs = 0  # Where the outputs are not known, any operand may be one.
-    if op.name in _ONE_OUTPUT:
-        inputs = len(op.operands) - 1
-    elif op.name in _INPUTS_FIRST and "operandSegmentSizes" in op.attrs:
+    if op.kind in _ONE_OUTPUT:
+        inputs = memrefs[-1]
+    elif len(integers(op.attrs.get("operandSegmentSizes", ""))) == 2 + (op.kind in _MICROKERNEL):
         inputs = len(op.segments()[0])
-    accepts = Accepts.ANY_LAYOUT if op.name in _ANY_LAYOUT else Accepts.SAME_TYPE
-    for number, operand in enumerate(op.operands):
-        if is_memref(operand.type):
-            builder.access(op, number, reads=True, writes=number >= inputs, accepts=accepts)
+    needs = Needs.ELEMENTS if op.kind in _BY_INDEX else Needs.LAYOUT if op.kind in _MICROKERNEL else Needs.TYPE
+    for number in memrefs:
+        builder.access(op, number, reads=True, writes=number >= inputs, needs=needs)
     for region in op.regions:
         builder.enter(region)

@@ -15,7 +15,7 @@ from copyelim.alias.buffer import Buffer
 from copyelim.alias.expr import Expr, Kind, Symbol
 from copyelim.ir.nodes import Block, Op, Position, Value
 from copyelim.ir.types import memref
-from copyelim.ops.registry import MOVABLE, control
+from copyelim.ops.registry import CONTROL, MOVABLE, control
 
 
 class Level(IntEnum):
@@ -31,6 +31,7 @@ _SPACES = {
     **dict.fromkeys([WORKGROUP_SPACE, "3", "3 : i32", "#spirv.storage_class<Workgroup>"], Level.WORKGROUP),
     **dict.fromkeys(["#gpu.address_space<private>", "5", "5 : i32", "#spirv.storage_class<Function>"], Level.THREAD),
 }
+_GLOBAL_SPACES = ("", "1", "1 : i32", "#gpu.address_space<global>")
 _MAPPING = re.compile(r"(gpu\.block|workgroup_mapping|split_reduction_mapping)|gpu\.(?:thread|warp|lane)")
 _position = operator.attrgetter("pos")
 UNIFORM: set[str] = set()
@@ -41,22 +42,28 @@ def space_level(type_: str) -> Level | None:
     return _SPACES.get(memref(type_).space)
 
 
+def has_known_space(type_: str) -> bool:
+    """Whether it is clear who shares an allocation of this type. In global memory, each thread makes its own."""
+    space = memref(type_).space
+    return space in _SPACES or space in _GLOBAL_SPACES
+
+
 def mapped_level(op: Op) -> Level | None:
     """Who the iterations of a loop are handed out to."""
-    found = _MAPPING.search(op.attrs.get("mapping", "")) if op.name == "scf.forall" else None
+    found = _MAPPING.search(op.attrs.get("mapping", "")) if op.kind == "scf.forall" else None
     return (Level.WORKGROUP if found[1] else Level.THREAD) if found else None
 
 
 def is_barrier(op: Op) -> bool:
     """Whether all threads of the workgroup wait for each other here."""
-    if op.name == "gpu.barrier":
+    if op.kind == "gpu.barrier":
         return not op.operands and "workgroup" in op.attrs.get("scope", "workgroup")
-    return op.name == "amdgpu.lds_barrier"
+    return op.kind == "amdgpu.lds_barrier"
 
 
 def _fences(barrier: Op, level: Level) -> bool:
     """Whether a barrier orders the accesses to memory of this level."""
-    spaces = barrier.attrs.get("address_spaces", "workgroup global") if barrier.name == "gpu.barrier" else "workgroup"
+    spaces = barrier.attrs.get("address_spaces", "workgroup global") if barrier.kind == "gpu.barrier" else "workgroup"
     return ("workgroup" if level is Level.WORKGROUP else "global") in spaces
 
 
@@ -167,8 +174,8 @@ class Kernel:
         level = space_level(value.type) or Level.GRID
         if not buffer.is_local or not self.body.encloses(value.block):
             return level if level is Level.WORKGROUP else Level.GRID
-        if level is Level.WORKGROUP or (memref(value.type).space and not level):
-            return Level.WORKGROUP
+        if level is Level.WORKGROUP:
+            return level
         # The iterations of a loop over threads all name the one buffer that was made above it.
         above = Level.THREAD in self._mapped_loops.values() and not self.loops_around(value.block, Level.THREAD)
         return Level.WORKGROUP if above else Level.THREAD
@@ -206,7 +213,7 @@ class Kernel:
             return self.expr_level(value.expr), ()
         if view and view.root.is_local and view.root.value is value:
             return self.buffer_level(view.root), op.operands if op else ()
-        if op and (op.name in MOVABLE or op.name in UNIFORM or op.name.startswith(("arith.", "index.", "math."))):
+        if op and (op.kind in MOVABLE or op.kind in UNIFORM or op.kind.startswith(("arith.", "index.", "math."))):
             return Level.GRID, op.operands
         if op and op.accesses and not op.regions and all(access.root.constant for access in op.accesses):
             return Level.GRID, op.operands
@@ -227,8 +234,17 @@ class Kernel:
         return [
             op
             for op in self.op.walk()
-            if is_barrier(op) and all(map(self.runs_at_once, self.loops_around(op.block, Level.THREAD)))
+            if is_barrier(op)
+            and self._is_in_sight(op)
+            and all(map(self.runs_at_once, self.loops_around(op.block, Level.THREAD)))
         ]
+
+    def _is_in_sight(self, op: Op) -> bool:
+        """An unknown op may run its regions on other threads than the kernel's."""
+        while (op := op.block.owner) is not self.op:
+            if op.kind not in CONTROL:
+                return False
+        return True
 
     @functools.cached_property
     def loops_with_barriers(self) -> set[Op]:

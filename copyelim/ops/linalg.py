@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING, NamedTuple
 
-from copyelim.alias.access import Accepts, Access
+from copyelim.alias.access import Access, Needs
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import integers, parse_attributes, split_list
 from copyelim.ir.types import memref
 from copyelim.ops import affine, arith
-from copyelim.ops.registry import DIALECTS, MODELS, nothing, prefixed, register
+from copyelim.ops.registry import DIALECTS, MODELS, nothing, prefixed, register, signature
 from copyelim.ops.scf import hand_over
 from copyelim.ops.unknown import on_values, touch_tensors
 
@@ -32,8 +32,11 @@ _FIXED_LANES: dict[str, tuple[Lanes, ...]] = {
     "linalg.dot": ((0,), (0,), ()),
 }
 
-MODELS["linalg.index"] = nothing
-MODELS["linalg.yield"] = hand_over
+_ATTRIBUTES = "indexing_maps iterator_types doc strides dilations cast kind fun permutation dimensions"
+
+signature("linalg", "", ".*", f"{_ATTRIBUTES} linalg.memoized_indexing_maps")
+register(MODELS, *signature("linalg", "index", "", "dim"))(nothing)
+register(MODELS, *signature("linalg", "yield", ".*"))(hand_over)
 
 
 class _Operand(NamedTuple):
@@ -46,8 +49,8 @@ class _Operand(NamedTuple):
 @register(DIALECTS, "linalg")
 def structured(op: Op, builder: Builder) -> None:
     """Any linalg op that has a body, named or not."""
-    if op.name == "linalg.fill" and not op.regions:  # One of our own, which has no body until it is parsed.
-        write = builder.access(op, 1, writes=True, covers=True)
+    if op.kind == "linalg.fill" and not op.regions:  # One of our own, which has no body until it is parsed.
+        write = builder.access(op, 1, writes=True, covers=True, needs=Needs.ELEMENTS)
         write.lanes, write.pointwise, write.fill = (
             tuple(range(len(memref(op.operands[1].type).shape))),
             True,
@@ -60,9 +63,9 @@ def structured(op: Op, builder: Builder) -> None:
     if op.results:
         touch_tensors(op, builder)
     arguments = op.body.args
-    for index, is_output, lanes, pointwise in _operands(op.name, op.raw, tuple(value.type for value in op.operands)):
+    for index, is_output, lanes, pointwise in _operands(op.kind, op.raw, tuple(value.type for value in op.operands)):
         reads = not is_output or (index < len(arguments) and bool(arguments[index].users))
-        access = builder.access(op, index, reads=reads, writes=is_output, covers=pointwise)
+        access = builder.access(op, index, reads=reads, writes=is_output, covers=pointwise, needs=Needs.ELEMENTS)
         access.lanes, access.pointwise = lanes, pointwise
     builder.enter(op.regions[0])
     if op.accesses and op.accesses[-1].covers and op.body.terminator.operands[1:] == []:
@@ -114,9 +117,9 @@ def _recognise(op: Op, write: Access, builder: Builder) -> None:
     """Note an op with one output that only fills it, or only copies into it."""
     body = op.body
     yielded = body.terminator.operands[0]
-    working = [inner for inner in body if inner.name != "linalg.index" or inner.result.users][:-1]
+    working = [inner for inner in body if inner.kind != "linalg.index" or inner.result.users][:-1]
     is_bare = not working
-    if op.name == "linalg.fill":  # Its body may convert the value, as a new fill's would.
+    if op.kind == "linalg.fill":  # Its body may convert the value, as a new fill's would.
         write.fill = op.operands[0]
     elif yielded.owner is body and is_bare and yielded.index != write.index:
         source = op.operands[yielded.index]
@@ -136,10 +139,13 @@ def _invariant(yielded: Value, op: Op, working: list[Op]) -> Value | str | None:
     return arith.constant_value(yielded) if working == [yielded.op] else None
 
 
-@register(MODELS, "linalg.softmax", "linalg.pack", "linalg.unpack")
+@register(MODELS, *signature("linalg", "softmax", "[mt]{2}", "dimension"))
+@register(
+    MODELS, *signature("linalg", "pack unpack", "[mt]{2}[ixv]*", "outer_dims_perm inner_dims_pos static_inner_tiles")
+)
 def _input_and_output(op: Op, builder: Builder) -> None:
     if not all(operand.type.startswith("memref<") for operand in op.operands[:2]) or op.results:
         on_values(op, builder)
         return
-    builder.access(op, 0, reads=True, accepts=Accepts.SAME_TYPE)
-    builder.access(op, 1, reads=True, writes=True, accepts=Accepts.SAME_TYPE)
+    builder.access(op, 0, reads=True, needs=Needs.TYPE)
+    builder.access(op, 1, reads=True, writes=True, needs=Needs.TYPE)

@@ -4,74 +4,82 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from copyelim.alias.access import Accepts, Access
+from copyelim.alias.access import Access, Needs
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.expr import Expr, bounds, maximum, minimum
 from copyelim.alias.region import Region, window
+from copyelim.ir import layout
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import integers
-from copyelim.ir.types import is_memref, memref
+from copyelim.ir.types import MemRef, is_memref, memref
 from copyelim.ops import arith
 from copyelim.ops.index import index, indices
-from copyelim.ops.registry import CONTROL, INDEX, MODELS, MOVABLE, Control, nothing, prefixed, register
+from copyelim.ops.registry import CONTROL, INDEX, MODELS, MOVABLE, Control, nothing, prefixed, register, signature
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder, Narrow
 
 MOVABLE.update(prefixed("memref", "alloc alloca get_global dim rank extract_aligned_pointer_as_index"))
-MODELS.update(dict.fromkeys(prefixed("memref", "rank prefetch atomic_yield"), nothing))
+register(
+    MODELS,
+    *signature("memref", "rank atomic_yield", "."),
+    *signature("memref", "prefetch", "mi*", "isWrite localityHint isDataCache"),
+)(nothing)
 CONTROL["memref.generic_atomic_rmw"] = Control()
 
 
-@register(MODELS, "memref.alloc", "memref.alloca")
+@register(MODELS, *signature("memref", "alloc alloca", "i*", "alignment"))
 def _alloc(op: Op, builder: Builder) -> None:
     buffer = builder.define(op.result, Origin.ALLOCATED, lambda: indices(op.operands))
     buffer.is_stack = is_on_stack(op)
 
 
 def is_on_stack(allocation: Op) -> bool:
-    return allocation.name == "memref.alloca"
+    return allocation.kind == "memref.alloca"
 
 
 def is_allocation(op: Op) -> bool:
     """Whether the op makes a buffer and does nothing else."""
-    return op.name in ("memref.alloc", "memref.alloca")
+    return op.kind in ("memref.alloc", "memref.alloca")
+
+
+def written_alignment(allocation: Op | None) -> int:
+    return integers(allocation.attrs.get("alignment", "1"))[0] if allocation and is_allocation(allocation) else 1
+
+
+def align(edits: Edits, survivor: Op | None, alignment: int) -> None:
+    """Give an allocation at least this alignment."""
+    if survivor and is_allocation(survivor) and written_alignment(survivor) < alignment:
+        edits.set_alignment(survivor, alignment)
 
 
 def align_like(edits: Edits, survivor: Op | None, replaced: Op | None) -> None:
     """Give an allocation the alignment of one whose place it takes, if that is stricter."""
-    if survivor and replaced and is_allocation(survivor):
-        have, need = (integers(op.attrs.get("alignment", "1"))[0] for op in (survivor, replaced))
-        if have < need:
-            edits.set_alignment(survivor, need)
+    align(edits, survivor, written_alignment(replaced))
 
 
-def assumes_alignment(op: Op) -> bool:
-    return op.name.endswith("memref.assume_alignment")
-
-
-@register(MODELS, "memref.dealloc")
+@register(MODELS, *signature("memref", "dealloc", "m"))
 def _dealloc(op: Op, builder: Builder) -> None:
     builder.free(op, 0, always=True)
 
 
 def is_plain_free(op: Op) -> bool:
     """Whether the op frees one buffer and does nothing else."""
-    return op.name == "memref.dealloc"
+    return op.kind == "memref.dealloc"
 
 
-@register(MODELS, "memref.realloc")
+@register(MODELS, *signature("memref", "realloc", "mi?", "alignment"))
 def _realloc(op: Op, builder: Builder) -> None:
-    builder.access(op, 0, reads=True, accepts=Accepts.NOTHING)
+    builder.access(op, 0, reads=True, needs=Needs.IDENTITY)
     builder.free(op, 0, always=False)
     builder.define(op.result, Origin.RETURNED)
 
 
-@register(MODELS, "memref.get_global")
+@register(MODELS, *signature("memref", "get_global", "", "name"))
 def _get_global(op: Op, builder: Builder) -> None:
     op.result.view = View(global_buffer(op.result, builder), op.result)
 
@@ -83,7 +91,10 @@ def global_buffer(value: Value, builder: Builder) -> Buffer:
     buffer = builder.named(name, value, Origin.GLOBAL)
     buffer.symbol = name
     definition = builder.program.symbols.get(name)
-    if definition and "constant" in definition.attrs:
+    if not definition or definition.name != "memref.global":
+        return buffer
+    buffer.alignment = integers(definition.attrs.get("alignment", "1"))[0]
+    if "constant" in definition.attrs:
         buffer.constant = True
         splat = re.match(r"dense<([-+.\w]+)> :", definition.attrs.get("initial_value", ""))
         if splat and not memref(value.type).element.startswith(("si", "ui")):  # No constant op makes those.
@@ -99,9 +110,18 @@ def record_copy(read: Access, write: Access, builder: Builder) -> None:
     builder.copy(read, write)
 
 
-@register(MODELS, "memref.copy")
+@register(MODELS, *signature("memref", "copy", "mm"))
 def _copy(op: Op, builder: Builder) -> None:
-    record_copy(builder.access(op, 0, reads=True), builder.access(op, 1, writes=True, covers=True), builder)
+    read = builder.access(op, 0, reads=True, needs=Needs.ELEMENTS)
+    record_copy(read, builder.access(op, 1, writes=True, covers=True, needs=Needs.ELEMENTS), builder)
+
+
+def calls_runtime(op: Op, types: Iterable[MemRef]) -> bool:
+    """Whether, with operands of these types, the op lowers to `memrefCopy`.
+
+    That moves one element at a time, and only exists on a host that links MLIR's runner library.
+    """
+    return op.kind in ("memref.copy", "bufferization.clone") and not all(map(layout.is_one_block, types))
 
 
 def element(operand: Region, at: Sequence[Expr] | None) -> Region:
@@ -119,38 +139,41 @@ def _indexed(op: Op, operand: Region) -> Region:
     return element(operand, indices(op.operands[len(op.operands) - len(operand.sizes) :]))
 
 
-def accepts(op: Op) -> Accepts:
+def hinted(op: Op, needs: Needs) -> Needs:
     """An access that states its alignment, or that its memory never changes, holds only for that memory."""
-    return Accepts.NOTHING if "alignment" in op.raw or "invariant = true" in op.raw else Accepts.ANY_LAYOUT
+    is_hinted = op.raw and ("alignment" in op.attrs or op.attrs.get("invariant", "false") != "false")
+    return Needs.IDENTITY if is_hinted else needs
 
 
 def load(op: Op, builder: Builder, narrow: Narrow = _indexed) -> None:
-    builder.access(op, 0, reads=True, accepts=accepts(op), narrow=narrow)
+    builder.access(op, 0, reads=True, needs=hinted(op, Needs.ELEMENTS), narrow=narrow)
     if is_memref(op.result.type):
         builder.define(op.result, Origin.UNKNOWN)
 
 
 def store(op: Op, builder: Builder, narrow: Narrow = _indexed, covers: bool = True) -> None:
-    builder.access(op, 1, writes=True, covers=covers, accepts=accepts(op), narrow=narrow)
+    builder.access(op, 1, writes=True, covers=covers, needs=hinted(op, Needs.ELEMENTS), narrow=narrow)
     if is_memref(op.operands[0].type):
         builder.capture(op, op.operands[0])
 
 
-MODELS["memref.load"] = load
-MODELS["memref.store"] = store
+register(MODELS, *signature("memref", "load", "mi*", "nontemporal alignment invariant"))(load)
+register(MODELS, *signature("memref", "store", ".mi*", "nontemporal alignment"))(store)
 
 
-@register(MODELS, "memref.atomic_rmw", "memref.generic_atomic_rmw")
+@register(
+    MODELS, *signature("memref", "atomic_rmw", "[ixv]mi*", "kind"), *signature("memref", "generic_atomic_rmw", "mi*")
+)
 def _atomic(op: Op, builder: Builder) -> None:
     operand = 0 if op.regions else 1
-    builder.access(op, operand, reads=True, writes=True, accepts=Accepts.NOTHING, narrow=_indexed)
+    builder.access(op, operand, reads=True, writes=True, needs=Needs.IDENTITY, narrow=_indexed)
     if not builder.view_of(op.operands[operand]).root.is_local:  # It may be what synchronises with another thread.
         builder.touch_world(op)
     for region in op.regions:
         builder.enter(region)
 
 
-@register(MODELS, "memref.dim")
+@register(MODELS, *signature("memref", "dim", "mi"))
 def _dim(op: Op, builder: Builder) -> None:
     builder.view_of(op.operands[0])
     index(op.result)  # Now, so that a chain of sizes, each taken from the last buffer, never recurses.
@@ -164,13 +187,13 @@ def _dim_value(op: Op, _: Value) -> Expr | None:
 
 def queried_axis(op: Op) -> int | None:
     """The dimension whose size the op asks for, if that is all it does."""
-    axis = index(op.operands[1]) if op.name == "memref.dim" else None
+    axis = index(op.operands[1]) if op.kind == "memref.dim" else None
     return axis if isinstance(axis, int) else None
 
 
-@register(MODELS, "memref.extract_aligned_pointer_as_index")
+@register(MODELS, *signature("memref", "extract_aligned_pointer_as_index", "m"))
 def _address(op: Op, builder: Builder) -> None:
-    builder.pin(op.operands[0])
+    builder.require(op, op.operands[0])
     if not _is_only_compared(op.result, builder):
         builder.capture(op, op.operands[0])
 
@@ -194,18 +217,18 @@ def _is_only_compared(address: Value, builder: Builder) -> bool:
 
 def _carriers(user: Op, value: Value, builder: Builder) -> Sequence[Value] | None:
     """Where an address that is, or is held in, `value` goes next. None if that cannot be followed."""
-    if user.name in ("arith.cmpi", "memref.dealloc", "memref.dim"):
+    if user.kind in ("arith.cmpi", "memref.dealloc", "memref.dim"):
         return ()
-    if arith.computes_with(user) or user.name in ("memref.cast", "memref.load"):
+    if arith.computes_with(user) or user.kind in ("memref.cast", "memref.load"):
         return user.results
-    if user.name == "memref.store":
+    if user.kind == "memref.store":
         array = user.operands[1]
         return () if value is array else [array] if array.op and is_allocation(array.op) else None
-    callee = builder.program.symbols.get(user.attrs["callee"][1:].strip('"')) if user.name == "func.call" else None
+    callee = builder.program.symbols.get(user.attrs["callee"][1:].strip('"')) if user.kind == "func.call" else None
     if not callee or not callee.regions[0]:
         return None
     return [callee.body.args[index] for index, operand in enumerate(user.operands) if operand is value]
 
 
 def is_address(op: Op) -> bool:
-    return op.name == "memref.extract_aligned_pointer_as_index"
+    return op.kind == "memref.extract_aligned_pointer_as_index"

@@ -18,16 +18,16 @@ _OWN_ATTRIBUTES = {
 
 
 def can_rebuild(op: Op) -> bool:
-    return op.name in _OWN_ATTRIBUTES and op.attrs.keys() <= _OWN_ATTRIBUTES[op.name]
+    return op.kind in _OWN_ATTRIBUTES and op.attrs.keys() <= _OWN_ATTRIBUTES[op.kind]
 
 
 def is_for(op: Op) -> bool:
     """Whether the op is a sequential loop whose body yields the next value of each of its last operands."""
-    return op.name in ("scf.for", "affine.for")
+    return op.kind in ("scf.for", "affine.for")
 
 
 def is_while(op: Op) -> bool:
-    return op.name == "scf.while"
+    return op.kind == "scf.while"
 
 
 def carry(edits: Edits, loop: Op, initial: Sequence[Value]) -> tuple[Op, list[Value]]:
@@ -43,7 +43,7 @@ def drop_result(edits: Edits, op: Op, slot: int) -> Op:
     """Take out an unused result, and the unused block argument that goes with it. Give the new op."""
     operands, count = list(op.operands), len(op.results)
     for block in op.blocks():
-        if op.name != "scf.while" or block is op.body:
+        if op.kind != "scf.while" or block is op.body:
             yielded = list(block.terminator.operands)
             del yielded[slot - count]
             _set_yields(edits, block, yielded)
@@ -58,12 +58,12 @@ def drop_result(edits: Edits, op: Op, slot: int) -> Op:
 
 def twin_block(op: Op) -> Block | None:
     """The block whose last arguments are handed the same values as the op's results."""
-    return op.body if is_for(op) else op.regions[1][0] if op.name == "scf.while" else None
+    return op.body if is_for(op) else op.regions[1][0] if op.kind == "scf.while" else None
 
 
 def _set_yields(edits: Edits, block: Block, values: list[Value]) -> None:
     old = block.terminator
-    tests = old.name == "scf.condition"
+    tests = old.kind == "scf.condition"
     syntax = "({0})" * tests + _typed(range(tests, len(values)))
     edits.insert(edits.new(old.name, values, [], Template(syntax)), old)
     edits.erase(old)
@@ -91,16 +91,16 @@ def _replace(edits: Edits, old: Op, operands: list[Value], results: Sequence[Val
 
 def _header(op: Op, operands: list[Value], results: int) -> str:
     types = f" -> ({_list('r', range(results))})" if results else ""
-    if op.name == "scf.if":
+    if op.kind == "scf.if":
         return f" {{0}}{types} {{b[0]}} else {{b[1]}}"
-    if op.name == "scf.while":
+    if op.kind == "scf.while":
         count = len(operands)
         start = f" ({', '.join(f'{{a[{i}]}} = {{{i}}}' for i in range(count))})" if count else ""
         return f"{start} : ({_list('t', range(count))}) -> ({_list('r', range(results))}) {{b[0]}} do {{labelled[1]}}"
     first = len(operands) - results
     pairs = ", ".join(f"{{a[{1 + i}]}} = {{{first + i}}}" for i in range(results))
     carried = f" iter_args({pairs}){types}" if results else ""
-    if op.name == "scf.for":
+    if op.kind == "scf.for":
         counter_type = "" if operands[0].type == "index" else " : {t[0]}"
         return f" {{a[0]}} = {{0}} to {{1}} step {{2}}{carried}{counter_type} {{b[0]}}"
     split = len(op.segments()[0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
@@ -25,14 +26,30 @@ class Control:
     parallel: bool = True
     exhaustive: bool = False
     """Exactly one region runs, once. A region without blocks does nothing."""
+    is_sealed: bool = False
+    """Its region may hold no further ops."""
     counters: Callable[[Op], Sequence[Expr] | None] | None = None
     """The induction variables of a loop that runs its body once for each of their values."""
 
 
+@dataclass(frozen=True)
+class Signature:
+    """All that a model has taken into account. An op with any other operand or attribute is unknown."""
+
+    operands: re.Pattern[str]
+    """Matches one letter for each operand: `m`emref, `t`ensor, `v`ector, `i`nteger, to`k`en, `p`ointer, or else `x`."""
+    attributes: frozenset[str] | None
+    """None admits any."""
+
+
+SIGNATURES: dict[str, Signature] = {}
+"""By an op's name, or by its dialect for the model of all the rest."""
 MODELS: dict[str, Model] = {}
 """What an op does to memory."""
 DIALECTS: dict[str, Model] = {}
 """The model for the rest of a dialect's ops."""
+FALLBACKS: dict[str, Model] = {}
+"""For those of a dialect's ops that do not fit their signature, where that is more than any unknown op does."""
 VIEWS: dict[str, ViewKind] = {}
 CONTROL: dict[str, Control] = {}
 INCOMING: dict[str, Callable[[Op, Value], list[Value] | None]] = {}
@@ -51,7 +68,7 @@ _BRANCH = Control(parallel=False)
 
 
 def control(op: Op) -> Control:
-    return _BRANCH if op.successors else CONTROL.get(op.name, _UNKNOWN)
+    return _BRANCH if op.successors else CONTROL.get(op.kind, _UNKNOWN)
 
 
 def register(table: dict[str, _Function], *names: str) -> Callable[[_Function], _Function]:
@@ -60,6 +77,14 @@ def register(table: dict[str, _Function], *names: str) -> Callable[[_Function], 
         return function
 
     return add
+
+
+def signature(dialect: str, names: str, operands: str = "", attributes: str | None = "") -> list[str]:
+    """State the signature of some ops of one dialect, and give their full names."""
+    found = prefixed(dialect, names) or [dialect]
+    named = None if attributes is None else frozenset(attributes.split())
+    SIGNATURES.update(dict.fromkeys(found, Signature(re.compile(operands), named)))
+    return found
 
 
 def nothing(op: Op, builder: Builder) -> None:

@@ -11,14 +11,22 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref
 from copyelim.ops.arith import conjuncts
 from copyelim.ops.index import evaluate, index, indices, mixed
-from copyelim.ops.registry import CONTROL, INCOMING, INDEX, MODELS, Control, prefixed, register
+from copyelim.ops.registry import CONTROL, INCOMING, INDEX, MODELS, Control, register, signature
 from copyelim.ops.unknown import on_values
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
 
-@register(MODELS, *prefixed("scf", "for forall parallel if while index_switch execute_region"), "memref.alloca_scope")
+@register(
+    MODELS,
+    *signature("scf", "for parallel", ".*", "unsignedCmp unroll_loop mapping"),
+    *signature("scf", "forall", ".*", "staticLowerBound staticUpperBound staticStep mapping unroll_loop"),
+    *signature("scf", "if while", ".*"),
+    *signature("scf", "index_switch", "i", "cases"),
+    *signature("scf", "execute_region", "", "no_inline"),
+    *signature("memref", "alloca_scope"),
+)
 def structured(op: Op, builder: Builder) -> None:
     """An op that does nothing but run its regions."""
     for region in op.regions:
@@ -28,16 +36,16 @@ def structured(op: Op, builder: Builder) -> None:
             builder.choose(result)
 
 
-@register(MODELS, "scf.yield", "scf.condition", "memref.alloca_scope.return")
+@register(MODELS, *signature("scf", "yield condition", ".*"), *signature("memref", "alloca_scope.return", ".*"))
 def hand_over(op: Op, builder: Builder) -> None:
     """A terminator. Its memrefs escape unless the op around it says where they go."""
-    if op.operands and op.block.owner.name not in INCOMING:
+    if op.operands and op.block.owner.kind not in INCOMING:
         for operand in op.operands:
             if is_memref(operand.type):
                 builder.capture(op, operand)
 
 
-MODELS.update(dict.fromkeys(prefixed("scf", "reduce reduce.return forall.in_parallel"), on_values))
+MODELS.update(dict.fromkeys(signature("scf", "reduce reduce.return forall.in_parallel", ".*"), on_values))
 
 
 @register(INCOMING, "scf.for")
@@ -75,7 +83,11 @@ def _forall_counter(op: Op, value: Value) -> Expr:
 
 @register(INDEX, "scf.parallel")
 def _parallel_counter(op: Op, value: Value) -> Expr | None:
-    return None if value.op else expr.counter(value, *indices(group[value.index] for group in op.segments()[:3]))
+    return (
+        None
+        if value.op or "unsignedCmp" in op.attrs
+        else expr.counter(value, *indices(group[value.index] for group in op.segments()[:3]))
+    )
 
 
 def _counters(values: Sequence[Value]) -> list[Expr] | None:
@@ -101,7 +113,7 @@ for _name in ("scf.if", "scf.index_switch", "scf.execute_region", "memref.alloca
 
 def branch_condition(op: Op) -> Value | None:
     """The condition of a two-way branch, whose first region runs when it holds."""
-    return op.operands[0] if op.name == "scf.if" else None
+    return op.operands[0] if op.kind == "scf.if" else None
 
 
 def runs_only_if(op: Op, flag: Value | None) -> bool:

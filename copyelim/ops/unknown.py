@@ -6,12 +6,12 @@ import functools
 import re
 from typing import TYPE_CHECKING
 
-from copyelim.alias.access import Accepts
+from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Origin
 from copyelim.errors import CopyelimError
 from copyelim.ir.nodes import Op
 from copyelim.ir.types import is_memref
-from copyelim.ops.registry import DIALECTS, Model, nothing, register
+from copyelim.ops.registry import DIALECTS, Model, register
 from copyelim.options import OpEffects
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def unknown(op: Op, builder: Builder) -> None:
     _assume_the_worst(op, builder)
 
 
-@register(DIALECTS, "affine", "arith", "shape", "tensor", "tosa", "ub", "vector")
+@register(DIALECTS, "affine", "arith", "complex", "index", "math", "shape", "tensor", "tosa", "ub", "vector")
 def on_values(op: Op, builder: Builder) -> None:
     """An op that is harmless unless it is given a memref, or a tensor that stands for one."""
     for value in (*op.operands, *op.results):
@@ -40,9 +40,6 @@ def on_values(op: Op, builder: Builder) -> None:
         _assume_the_worst(op, builder)
 
 
-DIALECTS.update(dict.fromkeys(["complex", "index"], nothing), math=on_values)
-
-
 def touch_tensors(op: Op, builder: Builder) -> None:
     """After bufferization, an op on tensors may work on any memref that was made a tensor."""
     if builder.program.mixes_tensors:
@@ -52,7 +49,7 @@ def touch_tensors(op: Op, builder: Builder) -> None:
 def _assume_the_worst(op: Op, builder: Builder) -> None:
     for index, operand in enumerate(op.operands):
         if is_memref(operand.type):
-            builder.access(op, index, reads=True, writes=True, accepts=Accepts.NOTHING).opaque = True
+            builder.access(op, index, reads=True, writes=True, needs=Needs.IDENTITY).opaque = True
             builder.capture(op, operand)
     for region in op.regions:
         builder.enter(region)
@@ -98,21 +95,24 @@ def _declared(effects: OpEffects, op: Op, builder: Builder) -> None:
             f"the effects declared for `{op.name}` name an operand or result that it does not have: "
             f"it has {len(op.operands)} operands and {len(op.results)} results, which count from 0"
         )
-    if op.regions:
+    if op.regions or op.successors:
         _assume_the_worst(op, builder)
         return
     for index in sorted(listed):
         if is_memref(op.operands[index].type):
             covers = index in effects.overwrites
-            accepts = Accepts.ANY_LAYOUT if effects.any_layout else Accepts.SAME_TYPE
+            needs = Needs.ELEMENTS if effects.any_layout else Needs.LAYOUT
             builder.access(
                 op,
                 index,
                 reads=index in effects.reads or (index in effects.writes and not covers),
                 writes=covers or index in effects.writes,
                 covers=covers,
-                accepts=Accepts.NOTHING if index in viewed else accepts,
+                needs=Needs.IDENTITY if index in viewed else needs,
             )
+    for index, value in enumerate(op.operands):
+        if index not in listed and is_memref(value.type):
+            builder.require(op, value)
     define_unknown_results(op, builder)
     for result, operand in effects.views:
         if is_memref(op.results[result].type) and is_memref(op.operands[operand].type):

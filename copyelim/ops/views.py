@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from copyelim.alias import region as regions
+from copyelim.alias.access import Needs
+from copyelim.alias.buffer import Irregular
 from copyelim.alias.expr import Expr, opaque
 from copyelim.alias.region import Region
 from copyelim.ir import layout
@@ -16,7 +18,8 @@ from copyelim.ir.syntax import groups, parse_attributes
 from copyelim.ir.types import MemRef, element_bytes, memref
 from copyelim.ops import affine
 from copyelim.ops.index import evaluate, index, mixed
-from copyelim.ops.registry import INCOMING, INDEX, MODELS, MOVABLE, VIEWS, prefixed, register
+from copyelim.ops.memref import is_address, is_plain_free
+from copyelim.ops.registry import INCOMING, INDEX, MODELS, MOVABLE, VIEWS, prefixed, register, signature
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
@@ -48,7 +51,8 @@ class ViewKind:
     """What gives the source back from the result."""
 
 
-def _add(name: str, kind: ViewKind) -> None:
+def _add(name: str, attributes: str, kind: ViewKind) -> None:
+    (name,) = signature("memref", name, "mi*", attributes)
     VIEWS[name] = kind
     MOVABLE.add(name)
     MODELS[name] = lambda op, builder: builder.view(op.results[0], op.operands[0], kind.derive)
@@ -84,11 +88,7 @@ def _subview(op: Op, source: Region) -> Region:
 
 def _subview_type(op: Op, source: MemRef) -> MemRef | None:
     offsets, sizes, steps = (layout.statics(op.attrs[f"static_{part}"]) for part in ("offsets", "sizes", "strides"))
-    result = layout.subview(source, offsets, sizes, steps, _kept_dims(op))
-    if len(result.shape) == len(sizes):
-        return result
-    full = layout.subview(source, offsets, sizes, steps, range(len(sizes)))
-    return result if layout.is_reduction(full, result) else None
+    return layout.safe_subview(source, offsets, sizes, steps, _kept_dims(op))
 
 
 def _unslice(op: Op) -> Reshape | None:
@@ -139,7 +139,8 @@ def _same_identity_type(op: Op, source: MemRef) -> MemRef | None:
 
 def _source_is_whole(op: Op, _: Region) -> bool:
     source = op.operands[0].view
-    return source is not None and source.region.is_whole
+    result = op.result.view
+    return bool(source and result and source.region.is_whole and result.region.box is not None)
 
 
 def _typed_view(op: Op, source: Region) -> Region:
@@ -148,9 +149,11 @@ def _typed_view(op: Op, source: Region) -> Region:
     return regions.typed_view(source, index(op.operands[1]), sizes, element_bytes(result.element) or 1)
 
 
-_add("memref.subview", ViewKind(_subview, _subview_type, inverse=_unslice))
+_SLICE = "static_offsets static_sizes static_strides"
+_add("subview", _SLICE, ViewKind(_subview, _subview_type, inverse=_unslice))
 _add(
-    "memref.expand_shape",
+    "expand_shape",
+    "reassociation static_output_shape",
     ViewKind(
         _expand,
         lambda op, source: layout.expand(source, _groups(op), memref(op.result.type).shape),
@@ -158,7 +161,8 @@ _add(
     ),
 )
 _add(
-    "memref.collapse_shape",
+    "collapse_shape",
+    "reassociation",
     ViewKind(
         _collapse,
         lambda op, source: layout.collapse(source, _groups(op)),
@@ -167,22 +171,39 @@ _add(
     ),
 )
 _add(
-    "memref.transpose",
+    "transpose",
+    "permutation",
     ViewKind(
         lambda op, source: regions.select_dims(source, _permutation(op)),
         lambda op, source: layout.permute(source, _permutation(op)),
         inverse=lambda op: Reshape("permute", [[_permutation(op).index(dim)] for dim in sorted(_permutation(op))]),
     ),
 )
-_add("memref.reinterpret_cast", ViewKind(_reinterpret, _same_identity_type, _source_is_whole))
-_add("memref.view", ViewKind(_typed_view, _same_identity_type, _source_is_whole))
+_add("reinterpret_cast", _SLICE, ViewKind(_reinterpret, _same_identity_type, _source_is_whole))
+_add("view", "", ViewKind(_typed_view, _same_identity_type, _source_is_whole))
 MOVABLE.update(prefixed("memref", "cast assume_alignment extract_strided_metadata"))
+
+
+@register(MODELS, "memref.subview")
+def _slice(op: Op, builder: Builder) -> None:
+    builder.view(op.results[0], op.operands[0], _subview)
+    if not all(_static_entries(op.raw)[2]):  # A step of 0 repeats one element.
+        builder.check_regular(op.result)
+
+
+@register(MODELS, "memref.collapse_shape")
+def _join_dimensions(op: Op, builder: Builder) -> None:
+    builder.view(op.results[0], op.operands[0], _collapse)
+    source = memref(op.operands[0].type)
+    if source.layout and None in (*source.strides, *source.shape):  # Only at run time are the groups contiguous.
+        builder.require(op, op.operands[0], Needs.STRIDES)
 
 
 @register(MODELS, "memref.reinterpret_cast")
 def _reinterpret_cast(op: Op, builder: Builder) -> None:
     builder.view(op.result, op.operands[0], _reinterpret)
-    builder.pin(op.operands[0], strays=True)
+    builder.require(op, op.operands[0], strays=True)
+    builder.check_regular(op.result)
 
 
 @register(MODELS, "memref.view")
@@ -190,13 +211,21 @@ def _view(op: Op, builder: Builder) -> None:
     source = builder.view_of(op.operands[0])
     if element_bytes(memref(op.result.type).element) and source.region.width == 1 and len(source.region.sizes) == 1:
         builder.view(op.result, op.operands[0], _typed_view)
+        builder.check_regular(op.result)
     else:
         builder.choice(op.result, op.operands[:1])
+        builder.graph.irregular |= Irregular.MISALIGNED
+    builder.require(op, op.operands[0], Needs.LAYOUT)
 
 
-@register(MODELS, "memref.cast")
+@register(MODELS, *signature("memref", "cast", "m"))
 def _cast(op: Op, builder: Builder) -> None:
     source = op.operands[0]
+    before, after = memref(source.type), memref(op.result.type)
+    if not layout.implies(before, after):
+        builder.require(op, source, Needs.STRIDES | Needs.OFFSET)
+    elif before.layout and None not in before.strides and before.layout != after.layout:
+        builder.check_regular(source)
     regains_rank = source.type.startswith("memref<*") and not op.result.type.startswith("memref<*")
     if regains_rank and len(builder.view_of(source).region.sizes) != len(memref(op.result.type).shape):
         builder.choice(op.result, [source])
@@ -209,41 +238,59 @@ INCOMING["memref.cast"] = lambda op, _: None if "memref<*" in op.operands[0].typ
 
 def renamed(op: Op) -> Value | None:
     """The memref that the op's result is the very same descriptor as."""
-    return op.operands[0] if op.name in ("memref.cast", "memref.assume_alignment") else None
+    return op.operands[0] if op.kind in ("memref.cast", "memref.assume_alignment") else None
 
 
-@register(MODELS, "memref.assume_alignment")
+def holds_for_any_allocation(op: Op) -> bool:
+    """Whether an op that relies on a buffer's pointer means the same for any other allocation of its type."""
+    return op.kind in ("memref.extract_strided_metadata", "memref.reinterpret_cast", "memref.assume_alignment")
+
+
+def only_finds_base(op: Op) -> bool:
+    """Whether an op asks for a memref's base buffer, just to free it, and for nothing else but sizes."""
+    if op.kind != "memref.extract_strided_metadata":
+        return False
+    base, *layout_ = _layout_results(op)
+    return all(map(is_plain_free, base.users)) and not any(result.users for result in layout_)
+
+
+def _layout_results(op: Op) -> list[Value]:
+    """The base buffer, the offset and the strides."""
+    return [*op.results[:2], *op.results[1 + len(op.results) // 2 :]]
+
+
+@register(MODELS, *signature("memref", "assume_alignment", "m", "alignment masked__syntax"))
 def _assume_alignment(op: Op, builder: Builder) -> None:
-    builder.pin(op.operands[0])
+    builder.require(op, op.operands[0])
     if op.results:
         builder.view(op.result, op.operands[0])
 
 
-@register(MODELS, "memref.distinct_objects")
+@register(MODELS, *signature("memref", "distinct_objects", "m+", "masked__syntax"))
 def _distinct_objects(op: Op, builder: Builder) -> None:
     views = [builder.view_of(operand) for operand in op.operands]
     for operand, result in zip(op.operands, op.results, strict=True):
         builder.view(result, operand)
-        builder.pin(operand)
+        builder.require(op, operand)
     if op.block is builder.graph.function.body:
         whole = [view.root for view in views if view.region.is_whole]
         builder.graph.disjoint.update(frozenset((a, b)) for a in whole for b in whole if a is not b)
 
 
-@register(MODELS, "memref.memory_space_cast", "memref.reshape")
+@register(MODELS, *signature("memref", "memory_space_cast", "m"), *signature("memref", "reshape", "mm"))
 def _some_view(op: Op, builder: Builder) -> None:
     builder.choice(op.result, op.operands[:1])
-    builder.pin(op.operands[0])
+    builder.require(op, op.operands[0])
     if len(op.operands) > 1:
-        builder.access(op, 1, reads=True)
+        builder.access(op, 1, reads=True, needs=Needs.TYPE)
 
 
-@register(MODELS, "memref.extract_strided_metadata")
+@register(MODELS, *signature("memref", "extract_strided_metadata", "m"))
 def _metadata(op: Op, builder: Builder) -> None:
     builder.view(op.results[0], op.operands[0], lambda op, source: regions.reinterpret(source, op.result, 0, (), ()))
-    rank = len(op.results) // 2 - 1
-    if any(result.users for result in (*op.results[:2], *op.results[2 + rank :])):
-        builder.pin(op.operands[0])
+    if any(result.users for result in _layout_results(op)):
+        is_used = not all(is_plain_free(user) or is_address(user) for user in op.result.users)
+        builder.require(op, op.operands[0], strays=is_used)
 
 
 @register(INDEX, "memref.extract_strided_metadata")

@@ -71,9 +71,17 @@ REASONS = {
     "would run all of a fill.",
     "peak-memory": "Removing the copy would keep a large buffer alive for longer, and raise peak memory by more than "
     "the copy's size.",
+    "accumulator": "A loop updates the temporary many times. The compiler can keep that in registers, but not memory "
+    "that other pointers may reach.",
+    "strided-copy": "Without it, a contiguous `memref.copy` would become a strided one, which calls `memrefCopy` and "
+    "moves one element at a time.",
+    "lowering": "The rewrite needs an op of a kind that the input does not use, so your pipeline may not lower it.",
     "fallback": "A guard's copy, which runs only when arguments overlap.",
-    "kept": "A `// copyelim: keep` comment or a `copyelim.keep` attribute protects the copy.",
-    "unknown-op": "An op without a model may touch one of the buffers. Declare your own ops' effects in the settings.",
+    "kept": "A `// copyelim: keep` comment or a `copyelim.keep` attribute protects the copy, or its function.",
+    "differentiated": "A later pass differentiates the function, and may go wrong on other buffers than these.",
+    "memory-space": "A kernel allocates in a memory space of which it is not known which threads share it.",
+    "unknown-op": "An op without a model may touch one of the buffers. Declare your own ops' effects in the settings. "
+    "An op with an operand, attribute or property that its model does not name counts as one without a model.",
     "no-function": "The copy stands directly in a module, whose ops have no order of execution.",
     "limit": "The proof was given up because it grew too large.",
     **TENSOR_REASONS,

@@ -10,57 +10,70 @@ memref.dealloc %r                           // runs only if %r is not %x
 ```
 
 1. The function is private, and all its calls are in sight.
-2. The clone is of a whole argument, and is only returned. Whatever else that result can be is freshly allocated.
+2. The clone is of a whole argument, and is only returned. Whatever else that result can be is freshly allocated,
+   before anything can have freed the argument. So equal addresses mean one buffer.
 3. A comparison of the clone's address has no effect on the path that makes the clone.
-4. Every caller only reads the result and frees it, and nothing writes the argument until the last such read.
+4. Every caller only reads the result and frees it, and relies on neither its address nor its layout. Nothing writes the
+   argument until the last such read, or that of a result which borrows this one in turn.
 """
 
 from __future__ import annotations
 
-from copyelim.alias.access import Accepts, Access
+from copyelim.alias.access import Access, Needs
+from copyelim.alias.alignment import is_aligned
 from copyelim.alias.buffer import Buffer, Origin
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
-from copyelim.alias.region import Region
+from copyelim.alias.region import Region, is_contiguous
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Position, Value
-from copyelim.ops import arith, func, scf
+from copyelim.ir.types import memref
+from copyelim.ops import arith, func, gpu, scf, views
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter, only_if
 from copyelim.ops.registry import control
+from copyelim.passes import guard
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan
 
 
 def find(attempt: Attempt) -> Answer:
     copy, graph, program = attempt.copy, attempt.graph, attempt.program
     source, function = copy.read.view.value, graph.function
-    if not copy.op.results or not program.is_internal(function) or source.owner is not function.body:
+    if not copy.op.results or source.owner is not function.body or not program.can_change_calls(function):
         return None
     slot = _returned_as(graph, copy.write.root)
     if slot is None or source.type != copy.op.result.type or _repeats(copy.op, function):
         return None
+    others = [leaf for leaf in _results(graph, slot) if leaf is not copy.write.root]
+    if func.attributes_at(function, "res_attrs", slot) or not all(
+        _is_told_apart(graph, b, copy.read.root) for b in others
+    ):
+        return None
     if _is_written(graph, copy.read.region, copy.op.end, function.body.stop, _false_at(copy.op)):
         return None
-    sites = [call for _, call in program.call_sites[function]]
-    for caller, call in program.call_sites[function]:
-        if not _only_reads(program.builders[caller].graph, call, slot, source.index):
+    sites = program.call_sites[function]
+    in_use: dict[Buffer, Position] = {}
+    for caller, call in sorted(sites, key=lambda site: -site[1].pos):
+        if not _can_borrow(program.builders[caller].graph, call, slot, source.index, in_use):
             return None
-    frees = {call: [access.op for access in _accesses(call.results[slot]) if access.frees] for call in sites}
+    frees = {call: [access.op for access in _accesses(call.results[slot]) if access.frees] for _, call in sites}
+    if others and not all(guard.can_branch(program, op) for ops in frees.values() for op in ops):
+        return None
 
     def apply(edits: Edits) -> None:
         edits.replace_uses(copy.op.result, source)
         edits.erase(copy.op)
         for call, ops in frees.items():
-            if ops and call.next:
+            if ops and others and call.next:
                 emit = Emitter(edits, call.next)
                 owned = emit.compare("ne", emit.address(call.results[slot]), emit.address(call.operands[source.index]))
                 for op in ops:
                     only_if(edits, owned, op)
+            for op in () if others else ops:
+                edits.erase(op)
 
-    callers = [caller for caller, _ in program.call_sites[function]]
-    return Plan(
-        Note("the callers only read the result, so they can borrow {0}", source), apply, reshapes=[function, *callers]
-    )
+    note = Note("the callers only read the result, so they can borrow {0}", source)
+    return Plan(note, apply, reshapes=[function, *(caller for caller, _ in sites)])
 
 
 def _accesses(value: Value) -> list[Access]:
@@ -85,15 +98,23 @@ def _returned_as(graph: Graph, clone: Buffer) -> int | None:
         return None
     if not all(_is_masked(user, made) for name in names for user in name.value.users if not user.accesses):
         return None
-    slot = uses[0].index
-    others = (
-        leaf
-        for op in graph.returns
-        for access in op.accesses
-        if access.index == slot
-        for leaf in graph.leaves(access.root)
-    )
-    return slot if all(leaf.is_local for leaf in others) else None
+    return uses[0].index
+
+
+def _results(graph: Graph, slot: int) -> list[Buffer]:
+    roots = (access.root for op in graph.returns for access in op.accesses if access.index == slot)
+    return [leaf for root in roots for leaf in graph.leaves(root)]
+
+
+def _is_told_apart(graph: Graph, other: Buffer, argument: Buffer) -> bool:
+    """Whether another result cannot have the argument's address, as one that is made after a free may."""
+    made = other.value.op
+    if not other.is_local or not made or any(access.frees for access in argument.writes.items):
+        return False
+    last = graph.function.body.statement(made) if _repeats(made, graph.function) else made
+    earlier = graph.touching(argument.region, graph.function.body.start, last.end, writes=True)
+    releases = (access for access in earlier if access.frees or access.index < 0 or access.opaque)
+    return all(graph.overlapping(access.root, argument) == [] for access in releases if access.root is not other)
 
 
 def _false_at(op: Op) -> Value | None:
@@ -118,34 +139,28 @@ def _is_written(graph: Graph, region: Region, start: Position, stop: Position, f
     return any(proof.clash(region, write.region, graph.function.body) for write in writes)
 
 
-def _only_reads(graph: Graph, call: Op, slot: int, argument: int) -> bool:
+def _can_borrow(graph: Graph, call: Op, slot: int, argument: int, in_use: dict[Buffer, Position]) -> bool:
+    """`in_use` says until when later calls borrow each buffer, and learns the same of this call."""
     result, lent = call.results[slot].view, call.operands[argument].view
+    if not result or not lent or not _is_only_read(graph, result.root, call):
+        return False
+    type_ = result.value.type
     if (
-        not result
-        or not lent
-        or result.root.origin is not Origin.RETURNED
-        or result.root.escape
-        or result.root in graph.flows
+        not (is_contiguous(lent.region) and is_aligned(lent.region, type_))
+        or gpu.memory_of(lent) != memref(type_).space
     ):
         return False
-    accesses = result.root.accesses.items
-    for access in accesses:
-        fine = memref_ops.is_plain_free(access.op) or (not access.writes and access.accepts is not Accepts.NOTHING)
-        if not fine or not call.block.encloses(access.op.block):
-            return False
-    if result.root.strays or _shows_address(result.value):
-        return False
-    last = max((call.block.statement(access.op).end for access in accesses if access.reads), default=call.end)
+    reads = (call.block.statement(access.op).end for access in result.root.accesses.items if access.reads)
+    last = max([call.end, in_use.get(result.root, 0), *reads])
+    in_use[lent.root] = max(last, in_use.get(lent.root, 0))
     return not _is_written(graph, lent.region, call.end, last)
 
 
-def _shows_address(value: Value) -> bool:
-    """Whether anything depends on where the memref is, apart from a free."""
-    for user in value.users:
-        if memref_ops.is_address(user) or memref_ops.assumes_alignment(user):
-            return True
-        if func.callee_name(user) and not any(access.view is value.view for access in user.accesses):
-            return True  # The callee does not use the contents, so it may be using the address.
-        if any(result.view and result.view.parent and _shows_address(result) for result in user.results):
-            return True
-    return False
+def _is_only_read(graph: Graph, result: Buffer, call: Op) -> bool:
+    if result.origin is not Origin.RETURNED or result.escape or result in graph.flows or result.strays:
+        return False
+    for access in result.accesses.items:
+        is_read = not access.writes and access.needs in Needs.TYPE | Needs.UNIT_STRIDE
+        if not (is_read or memref_ops.is_plain_free(access.op)) or not call.block.encloses(access.op.block):
+            return False
+    return all(views.only_finds_base(op) for op, _ in result.demands)

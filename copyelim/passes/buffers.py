@@ -8,7 +8,8 @@ from copyelim.alias.graph import Graph
 from copyelim.alias.program import Program, Setting
 from copyelim.ir.edit import Edits, Journal
 from copyelim.ir.nodes import Op
-from copyelim.ops import bufferization, func
+from copyelim.ops import func
+from copyelim.ops.signatures import UNMODELLED, Kinds, has_signature
 from copyelim.ops.unknown import declared
 from copyelim.options import Options
 from copyelim.passes import BUFFER_RULES, totals
@@ -16,6 +17,7 @@ from copyelim.passes.driver import Driver
 from copyelim.passes.lazy_temporary import allocate_lazily
 from copyelim.passes.ledger import Ledger
 from copyelim.results import Finding, Totals
+from copyelim.source.dropped import with_dropped_properties
 from copyelim.source.interfaces import StatedEffects
 from copyelim.source.spans import Spans
 
@@ -30,9 +32,16 @@ class BufferPass:
         self.journal = journal
         self.ledger = Ledger(spans, journal)
         models = {effects.op: declared(effects) for effects in options.effects}
-        stated, mixed = StatedEffects(spans.parsed).of, bufferization.mixes_tensors(spans.text)
-        setting = Setting(options.distinct_args, models, stated, mixed, fruitless)
+        for op in with_dropped_properties(module, spans.parsed.draft):
+            if has_signature(op.name):
+                op.kind = UNMODELLED
+        stated, kinds = StatedEffects(spans.parsed).of, Kinds(options.inert_attributes)
+        self.frozen: dict[Op, Op] = {}
+        """Functions that no rule may change, and the op that is the cause."""
+        setting = Setting(options.distinct_args, models, stated, kinds, self.frozen, fruitless)
         self.programs = [Program(table, setting) for table in _symbol_tables(module)]
+        functions = (function for program in self.programs for function in program.functions)
+        self.frozen.update((function, function) for function in functions if spans.is_marked_to_keep(function))
         self.rebuild()
 
     def rebuild(self) -> None:

@@ -9,6 +9,7 @@ memref.copy %zeros, %acc                    // becomes linalg.fill ins(%zero) ou
    `linalg.generic` that yields a constant. Or the source is a constant global with one value everywhere.
 2. That value can be named at the copy, and is not one of an earlier loop iteration.
 3. Source and target are in the same memory space.
+4. The input uses linalg, so your pipeline lowers the fill.
 """
 
 from __future__ import annotations
@@ -20,8 +21,9 @@ from copyelim.alias.overlap import Cover, Proof
 from copyelim.ir.nodes import Value, defined_before
 from copyelim.ir.types import memref
 from copyelim.ops import arith, gpu, vector
+from copyelim.ops.emit import can_fill
 from copyelim.passes.editor import Editor
-from copyelim.passes.verdict import Answer, Attempt, Note, Plan, Witness, overlapping_arguments
+from copyelim.passes.verdict import Answer, Attempt, Note, Plan, Witness, not_lowered, overlapping_arguments
 
 
 def find(attempt: Attempt) -> Answer:
@@ -34,7 +36,9 @@ def find(attempt: Attempt) -> Answer:
     types = [memref(access.view.value.type) for access in (source, target)]
     is_transfer = not gpu.is_same_memory(attempt.graph, source.view, target.view)
     part = vector.slice_of(target) if target.narrow else None
-    if is_transfer or not types[1].plain or (target.narrow and not part):
+    if is_transfer or not types[1].plain or not can_fill(types[1].element):
+        return None
+    if target.narrow and not (part and part.type(types[1]) and attempt.program.vocabulary.has_slices):
         return None
     proof = attempt.proof()
     splat = source.root.splat if types[0].element == memref(source.root.value.type).element else None
@@ -42,6 +46,8 @@ def find(attempt: Attempt) -> Answer:
     value = splat or (fills[0].fill if fills else None)
     if value is None:
         return None
+    if not attempt.program.vocabulary.has_fills:
+        return not_lowered("linalg.fill")
     if proof.disjoint:
         return overlapping_arguments(proof, Witness(fills[0].op, fills[0].op, copy.op))
 

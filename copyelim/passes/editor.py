@@ -108,7 +108,7 @@ class Editor(Edits):
                 continue
             value = self._loose.pop()
             op = value.op
-            if op and op.name in MOVABLE and is_attached(op) and not any(result.users for result in op.results):
+            if op and op.kind in MOVABLE and is_attached(op) and not any(result.users for result in op.results):
                 self.erase(op)
             elif value.view and value.view.root.origin is Origin.ALLOCATED:
                 self._drop_if_unread(value.view.root)
@@ -147,7 +147,7 @@ def _only_kept_for(value: Value) -> list[Op] | None:
     pending: list[Value] = [value]
     while pending:
         for user in pending.pop().users:
-            if not (memref.is_plain_free(user) or user.name in MOVABLE) or _is_needed(user.results):
+            if not (memref.is_plain_free(user) or user.kind in MOVABLE) or _is_needed(user.results):
                 return None
             found[user] = None
             pending += user.results

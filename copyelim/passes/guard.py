@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from copyelim.alias.buffer import Origin
 from copyelim.alias.overlap import Proof
+from copyelim.alias.program import Program
 from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import MemRef, element_bytes, memref
@@ -21,9 +22,11 @@ MAX_PAIRS = 64
 """Beyond this, a guard is no longer a few comparisons."""
 
 
-def requirements(proof: Proof, start: Op) -> list[Op] | None:
+def requirements(program: Program, proof: Proof, start: Op) -> list[Op] | None:
     """The ops to hoist so that a guard for `proof` can stand before `start`. None if there can be no guard."""
     if proof.graph.kernel_at(start.block) or not proof.guardable or len(proof.disjoint) > MAX_PAIRS:
+        return None
+    if not can_branch(program, start):
         return None
     for left, right in proof.disjoint.values():
         types = memref(left.type), memref(right.type)
@@ -32,6 +35,11 @@ def requirements(proof: Proof, start: Op) -> list[Op] | None:
     later = [value for pair in proof.disjoint.values() for value in pair if not _is_known_on_entry(value)]
     hoists = motion.definitions(later, start)
     return None if hoists is None or (hoists and motion.abort_between(proof.graph, start, hoists[-1])) else hoists
+
+
+def can_branch(program: Program, op: Op) -> bool:
+    """Whether the user's pipeline lowers a new branch around `op`."""
+    return program.vocabulary.has_regions
 
 
 def overlapping(editor: Editor, proof: Proof, start: Op) -> Value:

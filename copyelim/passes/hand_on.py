@@ -13,6 +13,8 @@ It applies only if a copy then goes:
 1. The region allocates the new buffer, hands it on once, and was given one of the same shape.
 2. The region frees the buffer that it was given. Or nothing frees any buffer that the loop carries in its place,
    they are all the function's own, and none has another use.
+3. Whatever it may be given is a whole allocation of this function or a callee, which can be as well aligned as the
+   new one. No address is compared, except to decide who frees it.
 """
 
 from __future__ import annotations
@@ -22,9 +24,11 @@ import networkx as nx
 from copyelim.alias.buffer import Buffer, Origin
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op
+from copyelim.ir.types import memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops import rebuild
 from copyelim.ops.emit import Emitter
+from copyelim.passes import ownership
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan
 
 
@@ -36,6 +40,8 @@ def find(attempt: Attempt) -> Answer:
     key, allocation, end = ("hand-on", copy.op.location), new.value.op, block.terminator
     if key in attempt.program.fruitless or not allocation or not memref_ops.is_allocation(allocation):
         return None
+    if memref(new.value.type).layout:
+        return None
     if allocation.block is not block or new.is_stack or new.escape or old.value.type != new.value.type:
         return None
     handed_on = [value for value in end.operands if value.view and value.view.root in (old, new)]
@@ -43,11 +49,13 @@ def find(attempt: Attempt) -> Answer:
         return None
     frees = [access for buffer in (old, new) for access in buffer.writes.items if access.frees]
     is_owned = [(free.root, free.op.block, memref_ops.is_plain_free(free.op)) for free in frees] == [(old, block, True)]
-    if new not in graph.flows:
+    if new not in graph.flows or not graph.is_whole_leaf(old):
         return None
     flows = graph.flows.to_undirected(as_view=True)
     family = {buffer for member in (old, new) for buffer in nx.node_connected_component(flows, member)}
     if any(leaf.is_stack for leaf in family) or not (is_owned or _is_used_once(family, block.owner)):
+        return None
+    if ownership.shows_identity(family) or not all(_can_stand_in(leaf, allocation) for leaf in graph.leaves(old)):
         return None
 
     def apply(edits: Edits) -> None:
@@ -64,10 +72,18 @@ def find(attempt: Attempt) -> Answer:
     return Plan(note, apply, reshapes=[block.owner, *family], prepares=key)
 
 
+def _can_stand_in(buffer: Buffer, allocation: Op) -> bool:
+    """Whether nobody who is handed `buffer` can tell it from a new allocation."""
+    made = buffer.value.op
+    if buffer.escape or (made and memref_ops.is_allocation(made)):
+        return not buffer.escape
+    return buffer.is_complete and memref_ops.written_alignment(allocation) == 1
+
+
 def _is_used_once(family: set[Buffer], loop: Op) -> bool:
     """Whether each buffer that the loop carries has one name at a time, and is never freed."""
     for buffer in family:
-        if buffer.escape or buffer.pinned or any(access.frees for access in buffer.writes.items):
+        if buffer.escape or buffer.pinned_by or any(access.frees for access in buffer.writes.items):
             return False
         if buffer.origin is Origin.CHOICE:
             if buffer.value.op is not loop and buffer.value.block.owner is not loop:

@@ -27,7 +27,7 @@ def definitions(values: Iterable[Value], start: Op, clone: Op | None = None) -> 
         op = value.op
         if defined_before(value, start) or op in found or _is_in_sibling_block(value, start):
             continue
-        if not op or op.block is not start.block or (op.name not in MOVABLE and op is not clone):
+        if not op or op.block is not start.block or (op.kind not in MOVABLE and op is not clone):
             return None
         found.add(op)
         if op is not clone or None in memref(value.type).shape:
@@ -49,7 +49,7 @@ def abort_between(graph: Graph, start: Op, stop: Op) -> Op | None:
 def is_surely_valid(region: Region, hoists: Iterable[Op]) -> bool:
     """Whether touching `region` is harmless even in a run that a failed check is about to end."""
     root = region.root
-    if root.origin is not Origin.ALLOCATED or not region.exact or any(op.name in MAY_TRAP for op in hoists):
+    if root.origin is not Origin.ALLOCATED or not region.exact or any(op.kind in MAY_TRAP for op in hoists):
         return False
     return all(
         at_most(0, first) and at_most(0, count) and at_most(first + (count - 1) * step + 1, size)

@@ -95,8 +95,8 @@ def leaves_private_memory(merge: Merge) -> bool:
 def check_merge(merge: Merge, proof: Proof, at: Op | None = None) -> Obstacle | None:
     """Whether a merge adds a race. With `at`, the accesses of the web all move to that op."""
     moved = [
-        Placed(access, access.footprint(image.region), at or access.op)
-        for access, image in merge.placed.items()
+        Placed(access, merge.landing(access), at or access.op)
+        for access in merge.placed
         if access.copy not in merge.levelling
     ]
     kernel = merge.graph.kernel_at(merge.web.block)

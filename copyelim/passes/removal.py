@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from copyelim.alias.access import Copy
 from copyelim.alias.overlap import Proof
 from copyelim.ops.emit import only_if
 from copyelim.passes import guard
 from copyelim.passes.editor import Editor
-from copyelim.passes.verdict import Note, Obstacle, Plan, Witness, overlapping_arguments
+from copyelim.passes.verdict import Attempt, Note, Obstacle, Plan, Witness, overlapping_arguments
 
 
-def leave_out(copy: Copy, proof: Proof, note: Note) -> Plan | Obstacle:
+def leave_out(attempt: Attempt, proof: Proof, note: Note) -> Plan | Obstacle:
     """Remove the copy, or run it only for overlapping arguments if `proof` assumes that there are none."""
+    copy = attempt.copy
     if not proof.disjoint:
         return Plan(note, lambda editor: editor.remove(copy))
-    hoists = guard.requirements(proof, copy.op) if copy.read.op is copy.op else None
+    hoists = guard.requirements(attempt.program, proof, copy.op) if copy.read.op is copy.op else None
     if hoists is None:
         return overlapping_arguments(proof, Witness(copy.read.root, copy.op, proof.graph.function.body.terminator))
 

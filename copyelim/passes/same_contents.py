@@ -18,7 +18,7 @@ from copyelim.alias.buffer import Buffer
 from copyelim.alias.expr import Expr
 from copyelim.alias.liveness import write_between, writers_before
 from copyelim.alias.overlap import contains
-from copyelim.alias.region import Region, same_region, window
+from copyelim.alias.region import Region, is_injective, same_region, window
 from copyelim.passes.removal import leave_out
 from copyelim.passes.verdict import Answer, Attempt, Note
 
@@ -37,6 +37,8 @@ def find(attempt: Attempt) -> Answer:
         earlier = last.access.copy if last and not last.loop and last.access.op.block is last.scope else None
         if not earlier or not _pairs_up(earlier, written.region, other.region):
             continue
+        if not is_injective(earlier.write.region):  # Then it holds only some of the values.
+            continue
         proof = attempt.proof()
         # A copy between regions that partly overlap changes its own source.
         if proof.clash(earlier.read.region, earlier.write.region, earlier.op.block):
@@ -44,7 +46,7 @@ def find(attempt: Attempt) -> Answer:
         ends = (written.region, earlier.op), (other.region, earlier.read.op)
         if not any(write_between(proof, region, since, copy.op) for region, since in ends):
             note = Note("{0} already holds the value, since the copy on {1}", copy.write.root, earlier.op)
-            return leave_out(copy, proof, note)
+            return leave_out(attempt, proof, note)
     return None
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Collection
 
 from copyelim.alias.buffer import Origin
 from copyelim.alias.liveness import write_between
 from copyelim.ir import layout
 from copyelim.ir.types import memref
-from copyelim.ops import func, gpu, gpu_runtime
+from copyelim.ops import autodiff, func, gpu, gpu_runtime
+from copyelim.ops.kernel import has_known_space
+from copyelim.ops.signatures import UNMODELLED
 from copyelim.passes.guard import is_fallback
 from copyelim.passes.verdict import Attempt, Note, Obstacle, Witness, opaque_op, overlapping_arguments, unseen
 from copyelim.results import Status
@@ -22,9 +25,16 @@ def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
     copy = attempt.copy
     if is_fallback(copy.op):
         return _deliberate("fallback", Note("it runs only when a guard finds that arguments overlap")), ()
-    if copy.op in attempt.program.kept:
+    function = attempt.graph.function
+    cause = attempt.program.frozen.get(function)
+    if copy.op in attempt.program.kept or (cause is function and not autodiff.differentiates(function)):
         return _deliberate("kept", Note("it is marked to be kept")), ()
-    if not func.is_definition(attempt.graph.function):
+    if cause:
+        note = Note("`{0}` on {1} has this function differentiated, which depends on its buffers", cause.name, cause)
+        return Obstacle(Status.UNKNOWN, "differentiated", note, weight=_FIRST), ()
+    if copy.op.kind == UNMODELLED:
+        return dataclasses.replace(opaque_op(copy.op), weight=_FIRST), ()
+    if not func.is_definition(function):
         return Obstacle(Status.UNKNOWN, "no-function", Note("it stands outside any function"), weight=_FIRST), ()
     if copy.op.results and not layout.can_be_dense(memref(copy.op.result.type)):
         note = Note("no allocation has the layout of {0}", copy.write.root)
@@ -33,6 +43,8 @@ def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
     transfer = _transfer(attempt)
     if copy.read.op is not copy.op and (obstacle := _snapshot(attempt)):
         return transfer or obstacle, ()
+    if obstacle := _unclear_sharing(attempt):
+        return transfer or obstacle, ("self-copy",)
     if transfer:
         return transfer, None
     for root in (copy.read.root, copy.write.root):
@@ -51,6 +63,18 @@ def _transfer(attempt: Attempt) -> Obstacle | None:
         return None
     names = (gpu.memory_of(view) or "the default memory space" for view in views)
     return _deliberate("transfer", Note("it moves data from {0} to {1}", *names))
+
+
+def _unclear_sharing(attempt: Attempt) -> Obstacle | None:
+    copy, graph = attempt.copy, attempt.graph
+    kernel = graph.kernel_at(copy.op.block)
+    if not kernel or not kernel.is_threaded:
+        return None
+    for leaf in (*graph.leaves(copy.read.root), *graph.leaves(copy.write.root)):
+        if leaf.is_local and kernel.body.encloses(leaf.value.block) and not has_known_space(leaf.value.type):
+            note = Note("it is not known which threads share an allocation in {0}", memref(leaf.value.type).space)
+            return Obstacle(Status.UNKNOWN, "memory-space", note, weight=_FIRST)
+    return None
 
 
 def _snapshot(attempt: Attempt) -> Obstacle | None:

@@ -17,7 +17,8 @@ It applies to three shapes, and only if a copy then goes:
 - The first region of an `scf.while` allocates a result, which never crosses the back edge.
 
 The allocations must have one type, and go nowhere else. Frees of the buffers that no longer exist are dropped,
-those that ownership-based deallocation guards with a flag included.
+those that ownership-based deallocation guards with a flag included. That flag, and any comparison of the buffers'
+addresses, must decide nothing else.
 """
 
 from __future__ import annotations
@@ -34,6 +35,8 @@ from copyelim.ops import arith, rebuild, scf, views
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter
 from copyelim.ops.registry import INCOMING, control
+from copyelim.passes import ownership
+from copyelim.passes.heap import Heap
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan
 
 _Apply = Callable[[Edits], None]
@@ -102,6 +105,11 @@ def _made_inside(attempt: Attempt, op: Op, slot: int, _: object) -> _Apply | Non
             return None
     elif frees:
         return None
+    if twin and ownership.shows_identity([*buffers, *choices]):
+        return None
+    heap = Heap(attempt.program, attempt.copy.read.region)
+    if any(heap.rises(heap.size(buffers[0].region), op, made, op, op) for made in allocations):
+        return None
 
     def apply(edits: Edits) -> None:
         for other in allocations:
@@ -122,7 +130,7 @@ def _yielded_allocations(result: Value) -> list[Op] | None:
     op = result.op
     assert op
     found: list[Op] = []
-    for value in map(_uncast, INCOMING[op.name](op, result) or ()):
+    for value in map(_uncast, INCOMING[op.kind](op, result) or ()):
         inner = value.op
         if not inner or inner.block.owner is not op:
             return None
@@ -139,7 +147,7 @@ def _replace_result(edits: Edits, result: Value, buffer: Value, before: Op) -> N
     """Use `buffer`, which exists at `before`, for a result and for all that hands it on to that result."""
     op = result.op
     assert op
-    incoming = map(_uncast, INCOMING[op.name](op, result) or ())
+    incoming = map(_uncast, INCOMING[op.kind](op, result) or ())
     nested = [value for value in incoming if value.op and value.op.regions and value is not buffer]
     twin = rebuild.twin_block(op)
     same = Emitter(edits, before).cast(buffer, memref(result.type))
@@ -173,9 +181,15 @@ def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply
     if flag is None and (afterwards or any(free.op.block is not body for free in inside)):
         return None
     later = [last, *graph.choices(last)]
-    if flag is not None and not _is_left_to_flag(graph, loop.results[flag], later, afterwards):
+    family = [first, old, new, *later]
+    if flag is not None and not _is_left_to_flag(graph, loop.results[flag], family, later, afterwards):
         return None
-    if not all(memref_ops.is_plain_free(free.op) for free in inside) or (flag is None and first.pinned and last.pinned):
+    if not all(memref_ops.is_plain_free(free.op) for free in inside) or ownership.shows_identity(family):
+        return None
+    if (flag is None and first.pinned_by and last.pinned_by) or any(free.op.pos < loop.end for free in afterwards):
+        return None
+    heap = Heap(attempt.program, attempt.copy.read.region)
+    if any(heap.rises(heap.size(old.region), free.op, yielded.op or loop, loop, loop) for free in inside):
         return None
 
     def apply(edits: Edits) -> None:
@@ -211,7 +225,9 @@ def _ownership_flag(loop: Op, frees: list[Access]) -> int | None:
     )
 
 
-def _is_left_to_flag(graph: Graph, flag: Value, results: list[Buffer], frees_of_first: list[Access]) -> bool:
+def _is_left_to_flag(
+    graph: Graph, flag: Value, family: list[Buffer], results: list[Buffer], frees_of_first: list[Access]
+) -> bool:
     """Whether the code after the loop is right for any value of the flag, as it is for a loop without iterations.
 
     The flag now keeps its first value. It must decide nothing but who frees the buffer.
@@ -223,17 +239,6 @@ def _is_left_to_flag(graph: Graph, flag: Value, results: list[Buffer], frees_of_
         return False
     loop = flag.op
     assert loop
-    return all(map(_only_guards_frees, (flag, loop.body.args[1 + flag.index]))) and not any(
-        use.op in graph.returns for use in uses
-    )
-
-
-def _only_guards_frees(flag: Value) -> bool:
-    for user in flag.users:
-        if scf.branch_condition(user) is not None and not user.results:
-            accesses = [access for op in user.walk() for access in op.accesses]
-            if not all(access.frees for access in accesses):
-                return False
-        elif not user.results or flag not in arith.conjuncts(user.result) or not _only_guards_frees(user.result):
-            return False
-    return True
+    names = flag, loop.body.args[1 + flag.index]
+    is_private = all(ownership.only_decides_frees(name, family, as_conjunct=True) for name in names)
+    return is_private and not any(use.op in graph.returns for use in uses)

@@ -65,7 +65,7 @@ def find(attempt: Attempt) -> Answer:
 def _is_private(graph: Graph, end: Access) -> bool:
     """Whether the access is to all of a plain allocation that nothing else can name."""
     buffer, op = end.root, end.root.value.op
-    if not op or not memref_ops.is_allocation(op) or buffer.escape or buffer.pinned or buffer in graph.flows:
+    if not op or not memref_ops.is_allocation(op) or buffer.escape or buffer.pinned_by or buffer in graph.flows:
         return False
     return end.region[:5] == buffer.region[:5] and not memref(buffer.value.type).layout
 

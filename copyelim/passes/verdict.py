@@ -14,6 +14,7 @@ from copyelim.alias.overlap import Proof
 from copyelim.alias.program import Program
 from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op, Value
+from copyelim.ops.signatures import UNMODELLED
 from copyelim.results import Status
 
 if TYPE_CHECKING:
@@ -116,8 +117,18 @@ def opaque_op(op: Op, buffer: Buffer | None = None) -> Obstacle:
     if buffer and buffer.escape is op:
         note = Note("{2} escapes through `{0}` on {1}, so its later uses cannot be followed", op.name, op, buffer)
     hint = Note("if `{0}` is your own op, declare its effects under `[ops]` in the settings", op.name)
+    if op.kind == UNMODELLED:
+        note = Note("`{0}` on {1} has an operand, attribute or property that is not understood", op.name, op)
+        hint = Note("if that is an attribute of your own, list it under `inert-attributes` in the settings")
+        return Obstacle(Status.UNKNOWN, "unknown-op", note, help=hint, weight=5)
     is_upstream = op.name.partition(".")[0] in ("bufferization", "func", "linalg", "llvm", "memref", "scf", "tensor")
     return Obstacle(Status.UNKNOWN, "unknown-op", note, help=None if is_upstream else hint, weight=5)
+
+
+def not_lowered(name: str) -> Obstacle:
+    """The rewrite holds, but needs an op that the user's pipeline may not lower."""
+    note = Note("only a new `{0}` could take its place, and nothing in the input shows that one gets lowered", name)
+    return Obstacle(Status.DELIBERATE, "lowering", note, weight=1)
 
 
 def overlapping_arguments(proof: Proof, witness: Witness) -> Obstacle:

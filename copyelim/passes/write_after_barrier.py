@@ -48,7 +48,7 @@ class _LateMerge(Merge):
         proof = self.attempt.proof()
         self.sharing = Sharing(proof, self.web, self.host.region, {}, self.levelling, ())
         if not is_injective(self.host.region):
-            return reasons.overlaps_itself(self)
+            return reasons.overlaps_itself(self, self.host.view)
         if obstacle := races.check_merge(self, proof, self.copy.op):
             return obstacle
         if proof.disjoint or self._check_types() or self.too_narrow:

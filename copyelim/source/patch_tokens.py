@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from copyelim.ir.edit import Written
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import closing, integers, parse_attributes
+from copyelim.source.draft import Draft
 from copyelim.source.spans import STRING_OR_COMMENT, Spans
 
 Edit = tuple[int, int, str]
@@ -16,7 +17,7 @@ Edit = tuple[int, int, str]
 
 _VALUE = re.compile(rf"{STRING_OR_COMMENT}|(%[\w$.-]+)(?:\s*#(\d+))?")
 _TYPE = re.compile(rf"{STRING_OR_COMMENT}|(?<![\w%.$-])(memref|tensor)\s*<|(![\w$.-]+)")
-_ALIAS = re.compile(r"^\s*(![\w$.-]+)\s*=\s*(memref|tensor|![\w$.-]+)", re.M)
+_ALIAS = re.compile(r"(![\w$.-]+)\s*=\s*(memref|tensor|\(|![\w$.-]+)")
 _IMPLIED_RESULTS = ("linalg.broadcast", "linalg.map", "linalg.reduce", "linalg.transpose")
 """Their custom syntax leaves out the results' types, which are those of `outs`."""
 
@@ -64,6 +65,11 @@ class Tokens:
 
     def _types(self, op: Op, written: Written, parts: list[tuple[int, int]]) -> Iterator[Edit]:
         pairs = list(zip(written.types, (value.type for value in (*op.operands, *op.results)), strict=True))
+        is_changed = any(old != new for old, new in pairs)
+        for start, stop in self._type_tokens(parts, "(") if is_changed else ():  # An alias for all of its types.
+            lists = (", ".join(self.spans.parsed.spell(v.type) for v in values) for values in (op.operands, op.results))
+            yield start, stop, "({}) -> ({})".format(*lists)
+            return
         for kind in sorted({old.partition("<")[0] for old, new in pairs if old != new}):
             slots = [pair for pair in pairs if pair[0].startswith(f"{kind}<")]
             tokens = list(self._type_tokens(parts, kind))
@@ -84,7 +90,7 @@ class Tokens:
     @functools.cached_property
     def _aliases(self) -> dict[str, str]:
         kinds: dict[str, str] = {}
-        for alias, meaning in _ALIAS.findall(self.text):
+        for alias, meaning in _ALIAS.findall(self._code):
             kinds[alias] = kinds.get(meaning, meaning)
         return kinds
 
@@ -114,7 +120,11 @@ class Tokens:
 
     @functools.cached_property
     def _alignment_is_keyword(self) -> bool:
-        return bool(re.search(r"memref\.alloca?\s*\([^)]*\)\s*(\[[^\]]*\]\s*)?alignment", self.text))
+        return bool(re.search(r"memref\.alloca?\s*\([^)]*\)\s*(\[[^\]]*\]\s*)?alignment", self._code))
+
+    @functools.cached_property
+    def _code(self) -> str:
+        return Draft(self.text).code
 
 
 def _plain(name: str) -> str:

@@ -16,6 +16,7 @@ _NAME = re.compile(r"%[\w$.-]+")
 _RESULT = re.compile(r"(%[\w$.-]+)(?:\s*:\s*(\d+))?")
 # Matched against the text before an op's name, reversed.
 _RESULTS_BACKWARDS = re.compile(r"\s*=(?:\s*(?:\d+\s*:\s*)?[\w$.-]+%\s*,)*\s*(?:\d+\s*:\s*)?[\w$.-]+%")
+_STRING_OR_COMMENT = re.compile(STRING_OR_COMMENT)
 _KEEP = re.compile(r"//.*\bcopyelim:\s*keep\b")
 _STRUCTURE = re.compile(rf"{STRING_OR_COMMENT}|[{{}}^]")
 
@@ -96,16 +97,20 @@ class Spans:
         return line + self.parsed.first_line, max(offset, 0) - self._line_starts[line] + 1
 
     def is_marked_to_keep(self, op: Op) -> bool:
-        """Whether the op has the attribute `copyelim.keep`, or `// copyelim: keep` on its lines or just above."""
-        if "copyelim.keep" in op.raw:
+        """Whether the op has the attribute `copyelim.keep`, or `// copyelim: keep` on its lines or just above.
+
+        Of a function's lines, only the first counts.
+        """
+        if "copyelim.keep" in op.raw and "copyelim.keep" in op.attrs:
             return True
-        if not self._has_keep_comments:
+        if not self._has_keep_comments or not self.is_written(op):
             return False
         line = self.line_start(self.head(op)[0])
         above = self.line_start(max(line - 1, 0))
         start = above if self.text[above:line].lstrip().startswith("//") else line
-        stop = self.text.find("\n", self.end(op))
-        return bool(_KEEP.search(self.text, start, stop if stop >= 0 else len(self.text)))
+        stop = self.text.find("\n", self.head(op)[1] if "sym_name" in op.attrs else self.end(op))
+        tokens = _STRING_OR_COMMENT.findall(self.text, start, stop if stop >= 0 else len(self.text))
+        return any(map(_KEEP.match, tokens))
 
     @functools.cached_property
     def has_locations(self) -> bool:

@@ -24,10 +24,11 @@ func.func private @lends_on_one_path(%a: memref<8xf32>, %c: i1) -> memref<8xf32>
 }
 
 // CHECK-LABEL: func.func @reader(
+// CHECK-NOT: memref.dealloc %r
 // CHECK: [[OWNED:%.*]] = arith.cmpi ne
-// CHECK-NEXT: memref.load %r
+// CHECK-NEXT: memref.load %q
 // CHECK-NEXT: scf.if [[OWNED]] {
-// CHECK-NEXT: memref.dealloc %r
+// CHECK-NEXT: memref.dealloc %q
 func.func @reader(%a: memref<8xf32>, %i: index, %c: i1) -> (f32, f32) {
   %r = func.call @lends(%a) : (memref<8xf32>) -> memref<8xf32>
   %x1 = memref.load %r[%i] : memref<8xf32>

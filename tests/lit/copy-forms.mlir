@@ -93,6 +93,12 @@ func.func @vector_pair(%a: memref<8xf32>, %i: index) -> f32 {
   return %x1 : f32
 }
 
+// A new subview needs one in the input.
+func.func @has_a_subview(%a: memref<8xf32>) -> memref<4xf32, strided<[1]>> {
+  %s = memref.subview %a[0] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1]>>
+  return %s : memref<4xf32, strided<[1]>>
+}
+
 // CHECK-LABEL: func.func @vector_pair_from_a_slice(
 // CHECK: memref.subview %a[%j] [4] [1]
 func.func @vector_pair_from_a_slice(%a: memref<8xf32>, %i: index, %j: index) -> f32 {

@@ -26,7 +26,7 @@ func.func @snapshot(%a: memref<8xf32>, %b: memref<8xf32>) -> f32 {
   %t = memref.alloc() : memref<8xf32>
   // WHY: :[[# @LINE + 1]]:3: guarded [forward-source]
   memref.copy %a, %t : memref<8xf32> to memref<8xf32>
-  memref.store %one, %b[%c1] : memref<8xf32>
+  linalg.fill ins(%one : f32) outs(%b : memref<8xf32>)
   %x1 = memref.load %t[%c1] : memref<8xf32>
   return %x1 : f32
 }

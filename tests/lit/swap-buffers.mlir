@@ -360,7 +360,7 @@ func.func @loop_has_an_attribute(%a: memref<4x4xf32>, %i: index, %n: index) -> f
     linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
     // WHY: :[[# @LINE + 1]]:5: needed
     memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
-  } {user.unroll}
+  } {unroll_loop}
   %x1 = memref.load %s[%i, %i] : memref<4x4xf32>
   return %x1 : f32
 }

@@ -251,7 +251,7 @@ func.func @reinterpret_cast_writes_the_source(%a: memref<8xf32>, %i: index) -> f
 
 // CHECK-LABEL: func.func @view_of_bytes(
 // CHECK: memref.view %a[%c16]
-func.func @view_of_bytes(%a: memref<32xi8>, %i: index) -> f32 {
+func.func @view_of_bytes(%a: memref<32xi8> {llvm.align = 4}, %i: index) -> f32 {
   %c16 = arith.constant 16 : index
   %t = memref.alloc() : memref<32xi8>
   // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
@@ -262,7 +262,7 @@ func.func @view_of_bytes(%a: memref<32xi8>, %i: index) -> f32 {
 }
 
 // CHECK-LABEL: func.func @views_of_bytes_are_apart(
-func.func @views_of_bytes_are_apart(%a: memref<32xi8>, %i: index) -> f32 {
+func.func @views_of_bytes_are_apart(%a: memref<32xi8> {llvm.align = 4}, %i: index) -> f32 {
   %c0 = arith.constant 0 : index
   %c16 = arith.constant 16 : index
   %zero = arith.constant 0.0 : f32

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from copyelim.alias import region as regions
-from copyelim.alias.access import Accepts, Access
+from copyelim.alias.access import Access, Needs
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.expr import opaque
 from copyelim.alias.graph import Graph
@@ -26,7 +26,7 @@ def allocation(*shape):
 def write(region, position=1):
     op = Op("write", [])
     op.block, op.pos = region.root.value.block, position
-    access = Access(op, 0, View(region.root, region.root.value, region=region), False, True, Accepts.NOTHING)
+    access = Access(op, 0, View(region.root, region.root.value, region=region), False, True, Needs.IDENTITY)
     access.covers = True
     return access
 

@@ -76,7 +76,7 @@ def _merge(attempt: Attempt, temporary: Access, other: Access) -> Answer:
 def _earliest(view: View) -> View:
     """The same memref before a loop, branch or call handed it back, since those cannot be hoisted."""
     while view.parent and not view.derive and view.parent.value.type == view.value.type:
-        if view.value.op and view.value.op.name in MOVABLE:
+        if view.value.op and view.value.op.kind in MOVABLE:
             break
         view = view.parent
     return view

@@ -53,7 +53,7 @@ class Images:
             view = view.parent
         for view in reversed(chain):
             op = view.value.op if view.derive else None
-            kind = VIEWS.get(op.name) if op else None
+            kind = VIEWS.get(op.kind) if op else None
             if op and not (kind and kind.fits(op, image.region)):
                 return None
             image = self.all[view] = Image(view, view.step(image.region), image, op)
@@ -79,7 +79,7 @@ class Images:
         if not child or not parent or not memref(parent.value.type).plain:
             return False
         op = child.old.value.op if child.old.derive else None
-        step = VIEWS[op.name].inverse(op) if op and op.name in VIEWS else None
+        step = VIEWS[op.kind].inverse(op) if op and op.kind in VIEWS else None
         region = child.region if not op else step and _reshaped(child.region, step, parent.region)
         if not region:
             return False
@@ -116,26 +116,6 @@ class Images:
         return value
 
 
-def can_cast(image: Image, wanted: MemRef) -> bool:
-    """Whether the image provably has the layout that `wanted` states."""
-    type_, region = image.type, image.region
-    assert type_
-    if type_ == wanted:
-        return True
-    if not wanted.plain or region.width != 1 or type_.space != wanted.space:
-        return False
-    if not wanted.layout and any(
-        size != 1 and a != b
-        for size, a, b in zip(region.sizes, region.strides, regions.row_major(region.sizes), strict=True)
-    ):
-        return False
-    facts = zip((type_.offset, *type_.strides), (region.offset - region.base, *region.strides), strict=True)
-    return all(
-        want is None or want == (known if static is None else static)
-        for want, (static, known) in zip((wanted.offset, *wanted.strides), facts, strict=True)
-    )
-
-
 def _expands(image: Image) -> bool:
     return isinstance(image.step, Reshape) and image.step.kind == "expand"
 
@@ -150,7 +130,7 @@ def _reshaped(source: Region, step: Reshape, old: Region) -> Region | None:
 
 def _made_type(step: Op | Reshape | None, source: MemRef, old: MemRef) -> MemRef | None:
     if isinstance(step, Op):
-        return VIEWS[step.name].retype(step, source)
+        return VIEWS[step.kind].retype(step, source)
     if not step:
         return source
     if step.kind == "permute":

@@ -7,7 +7,7 @@ The loop therefore reads through the choice as well, and the fallback first copi
 
 from __future__ import annotations
 
-from copyelim.alias.access import Accepts, Access
+from copyelim.alias.access import Access, Needs
 from copyelim.alias.buffer import Buffer, View
 from copyelim.alias.overlap import Proof, contains
 from copyelim.alias.region import same_region
@@ -41,7 +41,7 @@ class Mirror:
             if access.writes and any(guest.op is access.op for guest in guests):
                 return False
             if not access.writes and web.block.statement(access.op) in written:
-                image = self.images.of(access.view) if access.accepts is Accepts.ANY_LAYOUT else None
+                image = self.images.of(access.view) if access.needs in Needs.UNIT_STRIDE else None
                 if image:
                     self.reads[access] = image
         if not self.reads:

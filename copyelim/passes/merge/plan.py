@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from copyelim.alias.access import Accepts, Access, Copy
+from copyelim.alias.access import Access, Copy, Needs
+from copyelim.alias.alignment import stated_alignment
 from copyelim.alias.buffer import View
 from copyelim.alias.liveness import Reader, reader_after, write_between
 from copyelim.alias.overlap import Proof, contains
-from copyelim.alias.region import Region, is_injective, same_mapping
+from copyelim.alias.region import Region, is_contiguous, is_injective, same_mapping
 from copyelim.ir import layout
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import MemRef, memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Slice, only_if
 from copyelim.ops.registry import MOVABLE
-from copyelim.passes import guard, motion, races
+from copyelim.passes import cost, guard, motion, races
 from copyelim.passes.editor import Editor
-from copyelim.passes.merge import cost, reasons, signature
-from copyelim.passes.merge.images import Image, Images, can_cast
+from copyelim.passes.heap import Heap
+from copyelim.passes.merge import needs, reasons, signature
+from copyelim.passes.merge.images import Image, Images
 from copyelim.passes.merge.interference import Conflict, Sharing
 from copyelim.passes.merge.mirror import Mirror
 from copyelim.passes.merge.web import Web, earlier_uses, later_uses
-from copyelim.passes.verdict import Answer, Attempt, Obstacle, Plan, Witness, overlapping_arguments, unseen
+from copyelim.passes.verdict import Answer, Attempt, Obstacle, Plan, Witness, not_lowered, overlapping_arguments, unseen
 
 _MAX_HOISTED_STATEMENTS = 8
 
@@ -38,7 +40,7 @@ class Host:
     """Whether it reaches beyond what the copy touches."""
 
     @property
-    def type(self) -> MemRef:
+    def type(self) -> MemRef | None:
         whole = memref(self.view.value.type)
         return self.part.type(whole) if self.part else whole
 
@@ -68,6 +70,8 @@ class Merge:
         self.too_narrow: list[tuple[Access, Image]] = []
         """Calls whose callee would have to accept another layout."""
         self.mirror: Mirror | None = None
+        self.alignment = 1
+        """What the uses need of the host's buffer."""
 
     def plan(self) -> Answer:
         obstacle = (
@@ -89,6 +93,8 @@ class Merge:
     def _find_web(self) -> Obstacle | None:
         """Collect the live range, and stop at the first access that cannot go to the host."""
         proof, region, op = self.attempt.proof(strict=True), self.anchor.region, self.side.op
+        if not is_injective(region):
+            return reasons.overlaps_itself(self, self.anchor)
         accesses = [self.side]
         last = self.attempt.last_writer(self.side) if self.side.reads else None
         if last and last.scope is not op.block:  # Other rules have asked this already.
@@ -120,7 +126,7 @@ class Merge:
                 for user in value.users:
                     views = [result for result in user.results if result.view and result.view.parent]
                     uses = [use for use in user.accesses if use.view is value.view]
-                    if not all(use in self.placed for use in uses) or not (uses or (views and user.name in MOVABLE)):
+                    if not all(use in self.placed for use in uses) or not (uses or (views and user.kind in MOVABLE)):
                         return reasons.cannot_move(self, access)
                     pending += views
         return None
@@ -140,14 +146,16 @@ class Merge:
         )
 
     def _place(self, access: Access) -> Obstacle | None:
-        movable = access.root is self.side.root and (access.accepts is not Accepts.NOTHING or access.copy)
+        movable = access.root is self.side.root and (Needs.IDENTITY not in access.needs or access.copy)
+        if access.strays and not (self.anchor.region.is_whole and access.root.is_complete):
+            movable = False
         image = self.images.of(access.view) if movable else None
         if not image:
             return unseen(access) if access.opaque else reasons.cannot_move(self, access)
         self.placed[access] = image
         if access.copy and self._levels(access, image):
             self.levelling[access.copy] = None
-        elif access.accepts is Accepts.NOTHING or access is self.side:
+        elif Needs.IDENTITY in access.needs or access is self.side:
             return reasons.cannot_move(self, access)
         return None
 
@@ -167,8 +175,12 @@ class Merge:
             for end in (copy.read, copy.write)
         )
 
+    def landing(self, access: Access) -> Region:
+        """The footprint that an access would have. One that strays stays within what was all of the temporary."""
+        return self.host.region if access.strays else access.footprint(self.placed[access].region)
+
     def _check_sharing(self) -> Obstacle | None:
-        moved = {access: access.footprint(image.region) for access, image in self.placed.items()}
+        moved = {access: self.landing(access) for access in self.placed}
         conflict: Conflict | None = None
         for _ in range(_MAX_HOISTED_STATEMENTS):
             self.sharing = Sharing(self.attempt.proof(), self.web, self.host.region, moved, self.levelling, self.hoists)
@@ -182,7 +194,7 @@ class Merge:
         if self.host.widened and (self.sharing.leaves_changes or self.sharing.proof.disjoint):
             return reasons.cannot_move(self, self.side)
         if self.sharing.writes and not is_injective(self.host.region):
-            return reasons.overlaps_itself(self)
+            return reasons.overlaps_itself(self, self.host.view)
         reads = (access for access in moved if access.reads and access.copy not in self.levelling)
         if any(leaf.write_only for leaf in self.graph.leaves(self.host.region.root)) and (read := next(reads, None)):
             return reasons.write_only(self, read)
@@ -217,49 +229,86 @@ class Merge:
             return reasons.guarded_by_check(self, abort)
         if proof.disjoint:
             whole_ops = all(copy.read.op is copy.op for copy in self.levelling)
-            for_guard = guard.requirements(proof, start) if whole_ops else None
+            for_guard = guard.requirements(self.attempt.program, proof, start) if whole_ops else None
             if for_guard is None:
                 return overlapping_arguments(proof, Witness(self.side.root, start, self.web.stop))
             self.hoists.update(dict.fromkeys(for_guard))
         return None
 
     def _base_type(self) -> MemRef:
-        if not self.sharing.proof.disjoint:
-            return self.host.type
-        return layout.join(memref(self.anchor.value.type), self.host.type)
+        own = self.host.type
+        assert own
+        return layout.join(memref(self.anchor.value.type), own) if self.sharing.proof.disjoint else own
 
     def _check_types(self) -> Obstacle | None:
+        if not self.host.type:
+            return reasons.needs_layout(self, self.copy.op)
+        if self.host.part and not self.attempt.program.vocabulary.has_slices:
+            return not_lowered("memref.subview")
         if untyped := self.images.assign_types(self._base_type()):
             return reasons.needs_layout(self, untyped.old.value.op or self.copy.op)
         for access, image in self.placed.items():
             if access.copy in self.levelling:
                 continue
-            if access.accepts is Accepts.SAME_TYPE and not can_cast(image, memref(access.view.value.type)):
+            if not needs.keeps_layout(access, image) or (access.strays and not self._is_one_block()):
+                return reasons.needs_layout(self, access.op)
+            if not (alignment := needs.host_alignment(access, image)):
+                return reasons.needs_alignment(self, access.op)
+            self.alignment = max(self.alignment, alignment)
+            if Needs.TYPE in access.needs and not needs.can_cast(image, memref(access.view.value.type)):
                 if not signature.can_widen(self.attempt.program, access, image):
                     return reasons.needs_layout(self, access.op)
                 self.too_narrow.append((access, image))
-            if image.type and cost.loses_unit_stride(access, image.type):
+            if cost.loses_unit_stride(access, image.region, image.type):
                 return reasons.unit_stride(self, access)
         return None
 
+    def _is_one_block(self) -> bool:
+        return is_contiguous(self.anchor.region) and is_contiguous(self.host.region)
+
     def _check_cost(self) -> Obstacle | None:
-        for copy in self.levelling:
-            if copy.write.root is self.side.root and (read := cost.reuses_packed_tile(copy, self.web)):
-                return reasons.packing(copy, read)
-        if races.leaves_private_memory(self):
-            guests = (access for access in self.placed if access.copy not in self.levelling)
-            if user := next((access for access in guests if cost.is_reused(access, self.web.block)), None):
-                return reasons.promotion(self, user)
-        if op := cost.raises_peak(self.web, self.side.root, self.host.region, self.hoists, self.sharing.sunk):
+        guests = {access: image for access, image in self.placed.items() if access.copy not in self.levelling}
+        block, host = self.web.block, self.host.region
+        gone = [] if self.sharing.proof.disjoint else list(self.levelling)
+        if access := cost.new_strided_copy({access: image.type for access, image in guests.items()}, gone, block):
+            return reasons.strided_copy(self, access.op)
+        is_packed = any(copy.write.root is self.side.root and cost.packs(copy) for copy in self.levelling)
+        is_promoted = races.leaves_private_memory(self)
+        for access, image in guests.items():
+            if is_promoted and cost.is_reused(access, block):
+                return reasons.promotion(self, access)
+            if cost.misses_packing(access, image.region, block, is_packed):
+                return reasons.packing(self, access)
+            if cost.leaves_registers(self.graph, access, host.root, block):
+                return reasons.accumulator(self, access)
+        if op := self._raises_peak():
             return reasons.peak_memory(self, op)
         return None
+
+    def _raises_peak(self) -> Op | None:
+        """An allocation or free of the host whose move may add more to peak memory than the copy moves."""
+        web, temporary = self.web, self.side.root
+        moves = [(op, web.start, op) for op in self.hoists if memref_ops.is_allocation(op)]
+        moves += [(op, op, web.stop.next or op) for op in self.sharing.sunk]
+        if not moves:
+            return None
+        frees = sum(access.frees for access in temporary.writes.items[-2:])
+        goes = len(web.accesses) + frees >= len(temporary.accesses.items) and not self.sharing.proof.disjoint
+        heap = Heap(self.attempt.program, self.copy.read.region)
+        extra = heap.size(self.host.region.root.region)
+        if goes:
+            extra.subtract(heap.size(temporary.region))
+        return next((op for op, first, last in moves if heap.rises(extra, first, last, web.start, web.stop)), None)
 
     def _keep_updates_in_place(self) -> Obstacle | None:
         if not self.sharing.proof.disjoint:
             return None
         self.mirror = Mirror(self.sharing, self.host.view, self._base_type())
         if self.mirror.is_possible(self.side.root):
-            return None
+            # The fallback's new copy may only call the runtime if an old one does.
+            is_strided = self.mirror.reads and not layout.is_one_block(memref(self.host.view.value.type))
+            if not is_strided or any(map(cost.is_strided_copy, self.levelling)):
+                return None
         return overlapping_arguments(self.sharing.proof, Witness(self.side.root, self.web.start, self.web.stop))
 
     def _apply(self, editor: Editor) -> None:
@@ -275,7 +324,7 @@ class Merge:
         for access in self.web.accesses:
             if access.copy not in self.levelling:
                 value = self.images.materialise(self.placed[access], editor, start)
-                if access.accepts is Accepts.SAME_TYPE:
+                if Needs.TYPE in access.needs:
                     value = editor.emit(access.op).cast(value, memref(access.view.value.type))
                 editor.retarget(access, value)
         for copy in self.levelling:
@@ -285,6 +334,8 @@ class Merge:
                 editor.remove(copy)
         for leaf in self.graph.leaves(self.host.region.root):
             memref_ops.align_like(editor, leaf.value.op, self.side.root.value.op)
+        if stated_alignment(self.host.region.root) < self.alignment:
+            memref_ops.align(editor, self.host.region.root.value.op, self.alignment)
 
     def _emit_base(self, editor: Editor, start: Op, overlapping: Value | None) -> None:
         emit, base, value = editor.emit(start), self.images.base, self.host.view.value

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from copyelim.alias.access import Accepts, Access, Copy
+from copyelim.alias.access import Access, Needs
+from copyelim.alias.buffer import View
 from copyelim.alias.liveness import Reader
 from copyelim.alias.overlap import contains
 from copyelim.ir.nodes import Op
@@ -100,7 +101,7 @@ def cannot_move(merge: Merge, access: Access) -> Obstacle:
     )
     if access.root is not temporary:
         return _needed("fixed-buffers", Note("{0} may use {1} under another name", op, temporary), witness, 1)
-    if access.accepts is Accepts.NOTHING or access in merge.placed:
+    if Needs.IDENTITY in access.needs or access in merge.placed:
         return _needed("fixed-buffers", Note("{0} needs {1} itself, not just its contents", op, temporary), witness, 1)
     if contains(merge.anchor.region, access.region):
         return needs_layout(merge, op)
@@ -113,9 +114,14 @@ def needs_layout(merge: Merge, op: Op) -> Obstacle:
     return _needed("layout", note, Witness(merge.copy.read.root, merge.copy.op, op), 4)
 
 
-def overlaps_itself(merge: Merge) -> Obstacle:
-    note = Note("the strides of {0} may map several indices to one element", merge.host.view.value)
-    return _needed("layout", note, Witness(merge.side.root, merge.web.start, merge.web.stop), 4)
+def needs_alignment(merge: Merge, op: Op) -> Obstacle:
+    note = Note("{0} needs the alignment of {1}, which {2} may not have", op, merge.side.root, merge.host.view.value)
+    return _needed("layout", note, Witness(merge.copy.read.root, merge.copy.op, op), 4)
+
+
+def overlaps_itself(merge: Merge, view: View) -> Obstacle:
+    note = Note("the strides of {0} may map several indices to one element", view.value)
+    return _needed("layout", note, Witness(merge.side.root, merge.copy.op, merge.copy.op), 4)
 
 
 def write_only(merge: Merge, read: Access) -> Obstacle:
@@ -139,8 +145,19 @@ def unit_stride(merge: Merge, access: Access) -> Obstacle:
     )
 
 
-def packing(copy: Copy, read: Access) -> Obstacle:
-    return _deliberate("packing", Note("{0} packs a strided tile that {1} reads many times", copy.op, read.op))
+def packing(merge: Merge, user: Access) -> Obstacle:
+    text = "{0} packs a strided tile that {1} " + ("updates" if user.writes else "reads") + " many times"
+    return _deliberate("packing", Note(text, merge.copy.op, user.op))
+
+
+def accumulator(merge: Merge, user: Access) -> Obstacle:
+    text = "{0} updates {1} many times, which would be slower in memory that the compiler knows as little of as {2}"
+    return _deliberate("accumulator", Note(text, user.op, merge.side.root, merge.host.region.root))
+
+
+def strided_copy(merge: Merge, op: Op) -> Obstacle:
+    note = Note("the copy on {0} would become a strided one in {1}", op, merge.host.region.root)
+    return _deliberate("strided-copy", note)
 
 
 def promotion(merge: Merge, user: Access) -> Obstacle:

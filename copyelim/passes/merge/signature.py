@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from copyelim.alias.access import Accepts, Access
+from copyelim.alias.access import Access, Needs
 from copyelim.alias.buffer import Buffer
 from copyelim.alias.overlap import Proof
 from copyelim.alias.program import Program
@@ -14,7 +14,7 @@ from copyelim.ops import func, views
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter
 from copyelim.ops.registry import VIEWS
-from copyelim.passes.merge import cost
+from copyelim.passes import cost
 from copyelim.passes.merge.images import Image
 from copyelim.passes.verdict import Attempt, Note, Plan
 
@@ -55,7 +55,9 @@ def widen(attempt: Attempt, calls: list[tuple[Access, Image]], proof: Proof) -> 
 
 def _parameter(program: Program, access: Access) -> Value | None:
     callee = program.symbols.get(func.callee_name(access.op) or "")
-    if not callee or not program.is_internal(callee) or callee in program.generic_form:
+    if not callee or not program.can_change_calls(callee) or callee in program.generic_form:
+        return None
+    if "bufferization.buffer_layout" in func.attributes_at(callee, "arg_attrs", access.index):
         return None
     return callee.body.args[access.index]
 
@@ -71,7 +73,7 @@ def _wider(parameter: Value, image: Image) -> MemRef:
 
 def _retyped(parameter: Value, type_: MemRef) -> dict[Value, MemRef] | None:
     """The new type of the parameter and of each view of it. None if a user cannot take that, or would slow down."""
-    if type_ == memref(parameter.type) or not memref(parameter.type).plain:
+    if type_ == memref(parameter.type) or not memref(parameter.type).plain or _has_demands(parameter):
         return None
     changes = {parameter: type_}
     pending = [parameter]
@@ -88,8 +90,15 @@ def _retyped(parameter: Value, type_: MemRef) -> dict[Value, MemRef] | None:
     return changes
 
 
+def _has_demands(parameter: Value) -> bool:
+    return not parameter.view or bool(parameter.view.root.demands)
+
+
 def _takes(access: Access, type_: MemRef) -> bool:
-    return access.accepts is Accepts.ANY_LAYOUT and not cost.loses_unit_stride(access, type_)
+    keeps_stride = type_.strides[-1:] == memref(access.view.value.type).strides[-1:]
+    if not (access.needs is Needs.ELEMENTS or (access.needs is Needs.UNIT_STRIDE and keeps_stride)):
+        return False
+    return not cost.becomes_strided_copy(access, type_) and (keeps_stride or not cost.walks_rows(access))
 
 
 def _asks_size(op: Op) -> bool:
@@ -98,5 +107,5 @@ def _asks_size(op: Op) -> bool:
 
 def _view_type(op: Op, source: MemRef) -> MemRef | None:
     """The result type of a view op that means the same for every layout."""
-    kind = VIEWS.get(op.name)
+    kind = VIEWS.get(op.kind)
     return kind.retype(op, source) if kind and kind.fits is views.always else None

@@ -1,0 +1,23 @@
+"""Ops that have a later pass differentiate a function.
+
+Enzyme derives the reverse pass from the allocations, copies and frees as they are written. It is not right for every
+program that computes the same, so no rewrite can be shown to be safe.
+"""
+
+from __future__ import annotations
+
+from copyelim.ir.nodes import Op
+from copyelim.ops.func import symbol_name
+from copyelim.ops.signatures import MASK
+
+_DIALECTS = ("gradient.", "enzyme.")
+
+
+def differentiates(op: Op) -> bool:
+    """Whether the functions that the op names, and all that they call, get differentiated."""
+    return op.name.removeprefix(MASK).startswith(_DIALECTS)
+
+
+def takes_functions(symbol: Op) -> bool:
+    """Whether a symbol is one of Enzyme's entry points, which are given the function as a value."""
+    return "__enzyme_" in (symbol_name(symbol) or "")
