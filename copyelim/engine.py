@@ -80,9 +80,10 @@ def _judge(parsed: Parsed, options: Options) -> _Run:
     fruitless: set[object] = set()
     while True:
         (module, spans), journal = _load(parsed, options), Journal()
-        buffers = BufferPass(module, spans, journal, options, fruitless)
+        has_tensors = not options.bufferize and _has_tensors(module, parsed)
+        buffers = BufferPass(module, spans, journal, options, fruitless, lifts=not has_tensors)
         before = buffers.totals()
-        if not options.bufferize and _has_tensors(module, parsed):
+        if has_tensors:
             from copyelim.tensor.mixed import run_with_tensors
 
             findings = run_with_tensors(module, spans, buffers)

@@ -112,7 +112,8 @@ class Graph:
         for choice, other in ((left, right), (right, left)):
             # A memref that exists before an allocation cannot be what that allocation gives.
             made = other.value.op
-            if other.is_local and made and choice is not self.world.root and defined_before(choice.value, made):
+            is_earlier = made and choice is not self.world.root and defined_before(choice.value, made)
+            if other.is_local and is_earlier and not choice.value.block.is_unordered:
                 return []
         pairs = []
         for a, b in itertools.product(self.leaves(left), self.leaves(right)):

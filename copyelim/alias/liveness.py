@@ -80,12 +80,12 @@ def _is_outermost(graph: Graph, root: Buffer, block: Block) -> bool:
         return False
     # A value of one block of a control-flow graph can be used in its siblings.
     items = root.accesses.items
-    return block.parent is block.owner or not items or (block.start < items[0].op.pos <= items[-1].op.pos <= block.stop)
+    return not block.is_unordered or not items or (block.start < items[0].op.pos <= items[-1].op.pos <= block.stop)
 
 
 def _outlives(graph: Graph, root: Buffer, block: Block) -> bool:
     """Whether the buffer can still be reached after the end of its outermost block."""
-    if not root.is_local or root.escape:
+    if not root.is_local or root.escape or (block.is_unordered and root in graph.flows):
         return True
     made = root.value.op or root.value.block.first
     assert made

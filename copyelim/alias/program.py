@@ -16,6 +16,7 @@ from copyelim.alias.summary import Summary, summarise
 from copyelim.alias.survey import Survey
 from copyelim.ir.nodes import Op
 from copyelim.ops import ModelTable, func, gpu
+from copyelim.ops.cfg import Lifted
 from copyelim.ops.registry import Model
 from copyelim.ops.signatures import Kinds
 from copyelim.options import OpEffects
@@ -60,6 +61,8 @@ class Program:
         self.summaries: dict[Op, Summary] = {}
         self.call_sites = survey.call_sites
         """For each function, its callers and their calls."""
+        self.lifted: dict[Op, Lifted] = {}
+        """The ops whose region is lowered to a control-flow graph in the end."""
         self.kept: set[Op] = set()
         """Copies that the user or a guard protects."""
         self.scaffolding: dict[Op, object] = {}

@@ -29,7 +29,8 @@ class Template:
     """The custom syntax of a new op, after its name.
 
     `{0}` is an operand, `{t[0]}` its type, `{r[0]}` a result's type, `{a[0]}` an argument of the first block,
-    `{b[0]}` a block with its braces, and `{labelled[0]}` that with a label. `{alignment}` is an allocation's.
+    `{b[0]}` a block with its braces, and `{labelled[0]}` that with a label. `{s[0]}` is a successor, and
+    `{alignment}` an allocation's.
     `hint` starts the name of the results.
     """
 
@@ -61,6 +62,18 @@ class Journal:
     """Ops that moved to another block, where their names may be taken."""
     stands_for: dict[Op | Value, Op | Value] = field(default_factory=dict)
     """For reports: the written op or value that a new one has replaced."""
+    lifted: set[Op] = field(default_factory=set)
+    """Ops that stand for blocks of a control-flow graph. Their text stays, even if they come to be empty."""
+    opens: dict[Op, Block] = field(default_factory=dict)
+    """For each new block of such a graph, by the new terminator that its label follows."""
+    relabelled: list[Block] = field(default_factory=list)
+    """Written blocks with other arguments."""
+
+    def forget(self, op: Op) -> None:
+        """The op has no text, or keeps what it has."""
+        for table in (self.sources, self.anchors, self.removed):
+            table.pop(op, None)
+        self.rescoped.discard(op)
 
     def remember(self, op: Op) -> None:
         """Call before changing `op`."""
@@ -86,13 +99,13 @@ class Edits:
         attributes: Mapping[str, str] | None = None,
     ) -> Op:
         """A new op. `attributes` are those, in generic form, that the template spells or the analysis needs."""
-        op = _create(name, operands, types, print_attributes(attributes or {}))
+        op = create(name, operands, types, print_attributes(attributes or {}))
         self.journal.sources[op] = template
         return op
 
     def clone(self, op: Op, operands: Sequence[Value], types: Sequence[str]) -> Op:
         """A copy of an op, without its regions, in the same spelling, with other operands and result types."""
-        twin = _create(op.name, operands, types, op.raw)
+        twin = create(op.name, operands, types, op.raw)
         twin.kind = op.kind
         self.journal.sources[twin] = self.journal.sources.get(op) or _as_written(op)
         return twin
@@ -101,7 +114,7 @@ class Edits:
         """Give a detached op one more region, holding these detached ops."""
         block = Block(op)
         for inner in ops:
-            _link(inner, block, None)
+            link(inner, block, None)
         op.regions = [*op.regions, [block] if ops else []]
 
     def adopt(self, op: Op, donor: Op) -> None:
@@ -112,7 +125,7 @@ class Edits:
 
     def insert(self, op: Op, before: Op) -> Op:
         block = before.block
-        _link(op, block, before)
+        link(op, block, before)
         _number(op)
         if block.written_first:
             self.journal.anchors[op] = self.journal.anchors.get(before, before)
@@ -194,7 +207,7 @@ def _as_written(op: Op) -> Written:
     return Written(op, tuple(op.operands), tuple(value.type for value in (*op.operands, *op.results)), op.raw)
 
 
-def _create(name: str, operands: Sequence[Value], types: Sequence[str], raw: str) -> Op:
+def create(name: str, operands: Sequence[Value], types: Sequence[str], raw: str) -> Op:
     op = Op(name, list(operands), raw)
     op.results = [Value(type_, op, index) for index, type_ in enumerate(types)]
     for operand in operands:
@@ -202,7 +215,7 @@ def _create(name: str, operands: Sequence[Value], types: Sequence[str], raw: str
     return op
 
 
-def _link(op: Op, block: Block, before: Op | None) -> None:
+def link(op: Op, block: Block, before: Op | None) -> None:
     op.block, op.next, op.prev = block, before, before.prev if before else block.last
     if op.prev:
         op.prev.next = op
@@ -212,6 +225,21 @@ def _link(op: Op, block: Block, before: Op | None) -> None:
         before.prev = op
     else:
         block.last = op
+
+
+def substitute(op: Op, old: Value, new: Value) -> None:
+    """Change an op's operands without telling the journal."""
+    op.operands = [new if operand is old else operand for operand in op.operands]
+    del old.users[op]
+    new.users[op] = None
+
+
+def renumber(op: Op) -> None:
+    """Give all inside `op` new positions, within its own."""
+    step = (op.end - op.pos) // _slots(op)
+    end = op.end
+    _assign(op, op.pos - step, step)
+    op.end = end
 
 
 def _number(op: Op, spacious: bool = False) -> None:

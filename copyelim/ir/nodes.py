@@ -141,10 +141,10 @@ class Block:
 
     `parent` is the op that the block runs as part of. For an entry block that is the region's `owner`. For
     the other blocks of a control-flow graph it is the entry block's terminator, which dominates them all, so
-    branches look like one more kind of loop.
+    a graph that cannot be lifted looks like one loop over its blocks in any order.
     """
 
-    __slots__ = ("args", "first", "last", "owner", "parent", "start", "written_first", "written_in")
+    __slots__ = ("args", "first", "following", "last", "owner", "parent", "start", "written_first", "written_in")
     start: Position
 
     def __init__(self, owner: Op) -> None:
@@ -156,6 +156,8 @@ class Block:
         self.first: Op | None = None
         self.last: Op | None = None
         self.written_first: Op | None = None
+        self.following: Block | None = None
+        """The next block of the region in the user's text."""
 
     def __iter__(self) -> Iterator[Op]:
         op = self.first
@@ -176,6 +178,11 @@ class Block:
     def encloses(self, other: Block) -> bool:
         """Whether `other` is this block or lies inside it."""
         return self.start <= other.start <= self.stop
+
+    @property
+    def is_unordered(self) -> bool:
+        """Whether it is one of those blocks."""
+        return self.parent is not self.owner
 
     def statement(self, op: Op) -> Op:
         """The op of this block that is or contains `op`."""

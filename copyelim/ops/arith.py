@@ -18,7 +18,7 @@ from copyelim.ops.unknown import on_values
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
-_ULT, _UGT = 6, 8
+_SLT, _ULT, _UGT = 2, 6, 8
 _DIVISIONS = prefixed("arith", "divsi divui remsi remui ceildivsi ceildivui floordivsi")
 _TOTAL = prefixed("arith", "constant addi subi muli minsi maxsi minui maxui index_cast index_castui cmpi andi ori xori")
 MOVABLE.update(_TOTAL, _DIVISIONS, prefixed("arith", "extf truncf extsi extui trunci negf sitofp addf subf mulf divf"))
@@ -93,6 +93,12 @@ def orders_addresses(condition: Value, is_address: Callable[[Op], bool]) -> bool
     terms = [operand.op for operand in op.operands]
     terms = [term.operands[0].op if term and term.kind == "arith.addi" else term for term in terms]
     return all(term and is_address(term) for term in terms)
+
+
+def counts_up(test: Op, increment: Op) -> bool:
+    """Whether these are the ops with which `scf.for` would test and advance its counter."""
+    is_below = test.kind == "arith.cmpi" and integers(test.attrs["predicate"])[0] == _SLT
+    return is_below and increment.kind == "arith.addi"
 
 
 def is_conjunction(op: Op) -> bool:

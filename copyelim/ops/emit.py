@@ -172,6 +172,15 @@ def known_size(value: Value, axis: int) -> Value | int | None:
     return shape[axis]
 
 
+def typed_list(numbers: range) -> str:
+    """In a template, some operands and then their types."""
+    return f" {', '.join(f'{{{i}}}' for i in numbers)} : {type_list('t', numbers)}" if numbers else ""
+
+
+def type_list(table: str, numbers: range) -> str:
+    return ", ".join(f"{{{table}[{i}]}}" for i in numbers)
+
+
 def _entries(entries: Sequence[Value | int], operands: list[Value]) -> tuple[str, str]:
     """A mixed list as a template and as an attribute. Its values are appended to `operands`."""
     words = []

@@ -8,6 +8,7 @@ from copyelim.ir.edit import Edits, Template
 from copyelim.ir.nodes import Block, Op, Value
 from copyelim.ir.syntax import integer_array, integers
 from copyelim.ops import affine
+from copyelim.ops.emit import type_list, typed_list
 
 _OWN_ATTRIBUTES = {
     "scf.if": set(),
@@ -64,7 +65,7 @@ def twin_block(op: Op) -> Block | None:
 def _set_yields(edits: Edits, block: Block, values: list[Value]) -> None:
     old = block.terminator
     tests = old.kind == "scf.condition"
-    syntax = "({0})" * tests + _typed(range(tests, len(values)))
+    syntax = "({0})" * tests + typed_list(range(tests, len(values)))
     edits.insert(edits.new(old.name, values, [], Template(syntax)), old)
     edits.erase(old)
 
@@ -81,6 +82,8 @@ def _replace(edits: Edits, old: Op, operands: list[Value], results: Sequence[Val
     edits.adopt(new, old)
     edits.insert(new, old)
     edits.journal.stands_for[new] = edits.journal.stands_for.get(old, old)
+    if old in edits.journal.lifted:
+        edits.journal.lifted.add(new)
     for before, after in zip(results, new.results, strict=True):
         edits.journal.stands_for[after] = before
         if before.op is old:
@@ -90,13 +93,14 @@ def _replace(edits: Edits, old: Op, operands: list[Value], results: Sequence[Val
 
 
 def _header(op: Op, operands: list[Value], results: int) -> str:
-    types = f" -> ({_list('r', range(results))})" if results else ""
+    types = f" -> ({type_list('r', range(results))})" if results else ""
     if op.kind == "scf.if":
         return f" {{0}}{types} {{b[0]}} else {{b[1]}}"
     if op.kind == "scf.while":
         count = len(operands)
         start = f" ({', '.join(f'{{a[{i}]}} = {{{i}}}' for i in range(count))})" if count else ""
-        return f"{start} : ({_list('t', range(count))}) -> ({_list('r', range(results))}) {{b[0]}} do {{labelled[1]}}"
+        signature = f"({type_list('t', range(count))}) -> ({type_list('r', range(results))})"
+        return f"{start} : {signature} {{b[0]}} do {{labelled[1]}}"
     first = len(operands) - results
     pairs = ", ".join(f"{{a[{1 + i}]}} = {{{first + i}}}" for i in range(results))
     carried = f" iter_args({pairs}){types}" if results else ""
@@ -107,11 +111,3 @@ def _header(op: Op, operands: list[Value], results: int) -> str:
     lower = affine.bound_syntax(op.attrs["lowerBoundMap"], "max", 0)
     upper = affine.bound_syntax(op.attrs["upperBoundMap"], "min", split)
     return f" {{a[0]}} = {lower} to {upper} step {integers(op.attrs['step'])[0]}{carried} {{b[0]}}"
-
-
-def _typed(numbers: range) -> str:
-    return f" {', '.join(f'{{{i}}}' for i in numbers)} : {_list('t', numbers)}" if numbers else ""
-
-
-def _list(table: str, numbers: range) -> str:
-    return ", ".join(f"{{{table}[{i}]}}" for i in numbers)

@@ -111,6 +111,10 @@ for _name in ("scf.if", "scf.index_switch", "scf.execute_region", "memref.alloca
     CONTROL[_name] = Control(repeats=False, parallel=False, exhaustive=True)
 
 
+def is_structured(op: Op) -> bool:
+    return op.kind.startswith("scf.")
+
+
 def branch_condition(op: Op) -> Value | None:
     """The condition of a two-way branch, whose first region runs when it holds."""
     return op.operands[0] if op.kind == "scf.if" else None

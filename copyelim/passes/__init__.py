@@ -83,6 +83,8 @@ REASONS = {
     "unknown-op": "An op without a model may touch one of the buffers. Declare your own ops' effects in the settings. "
     "An op with an operand, attribute or property that its model does not name counts as one without a model.",
     "no-function": "The copy stands directly in a module, whose ops have no order of execution.",
+    "control-flow": "The function's blocks form no nest of loops and branches, as when a loop has two exits, so their "
+    "order is not known.",
     "limit": "The proof was given up because it grew too large.",
     **TENSOR_REASONS,
 }

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 
 from copyelim.alias.graph import Graph
 from copyelim.alias.program import Program, Setting
-from copyelim.ir.edit import Edits, Journal
+from copyelim.ir.edit import Edits, Journal, is_attached
 from copyelim.ir.nodes import Op
-from copyelim.ops import func
+from copyelim.ops import cfg, func
+from copyelim.ops.registry import CONTROL
 from copyelim.ops.signatures import UNMODELLED, Kinds, has_signature
 from copyelim.ops.unknown import declared
 from copyelim.options import Options
@@ -26,8 +27,16 @@ class BufferPass:
     """Building it analyses the module. `run` then edits it, and fills in the journal."""
 
     def __init__(
-        self, module: Op, spans: Spans, journal: Journal, options: Options, fruitless: Collection[object] = ()
+        self,
+        module: Op,
+        spans: Spans,
+        journal: Journal,
+        options: Options,
+        fruitless: Collection[object] = (),
+        *,
+        lifts: bool = True,
     ) -> None:
+        """The tensor rules need the blocks of control-flow graphs as they are written, so no `lifts`."""
         self.options = options
         self.journal = journal
         self.ledger = Ledger(spans, journal)
@@ -42,7 +51,17 @@ class BufferPass:
         self.programs = [Program(table, setting) for table in _symbol_tables(module)]
         functions = (function for program in self.programs for function in program.functions)
         self.frozen.update((function, function) for function in functions if spans.is_marked_to_keep(function))
+        for program in self.programs if lifts else ():
+            self._lift(program)
         self.rebuild()
+
+    def _lift(self, program: Program) -> None:
+        vocabulary = program.vocabulary
+        for function in program.functions if vocabulary.has_jumps else ():
+            owners = [op for op in function.walk() if op.kind in CONTROL and op.regions and len(op.regions[0]) > 1]
+            for owner in (*reversed(owners), function) if func.is_definition(function) else ():
+                if not any(owner.regions[1:]) and (lifted := cfg.lift(owner, self.journal)):
+                    program.lifted[owner] = lifted
 
     def rebuild(self) -> None:
         """Analyse the module as it is now."""
@@ -75,6 +94,9 @@ class BufferPass:
         for program in self.programs:
             for select in program.selects:
                 allocate_lazily(Edits(self.journal), select)
+            for owner, lifted in reversed(program.lifted.items()) if self.journal else ():
+                if is_attached(owner):
+                    cfg.lower(lifted, new_branches=not program.vocabulary.has_regions)
 
 
 def _symbol_tables(op: Op) -> Iterator[Op]:

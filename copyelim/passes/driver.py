@@ -14,7 +14,7 @@ from copyelim.alias.builder import Builder
 from copyelim.alias.graph import Graph
 from copyelim.alias.program import Program
 from copyelim.ir.edit import Journal
-from copyelim.ir.nodes import Op, Position
+from copyelim.ir.nodes import Block, Op, Position
 from copyelim.ir.types import memref
 from copyelim.ops.registry import control
 from copyelim.passes import Rule, barriers, races, screening
@@ -24,6 +24,7 @@ from copyelim.passes.verdict import Answer, Attempt, Note, Obstacle, Plan
 from copyelim.results import Status
 
 _OVER_BUDGET = Obstacle(Status.UNKNOWN, "limit", Note("the regions are too intricate to compare within the budget"))
+_NO_NEST = Obstacle(Status.UNKNOWN, "control-flow", Note("the blocks around it form no nest of loops and branches"))
 _NO_RULE = Obstacle(Status.NEEDED, "fixed-buffers", Note("none of the selected rules applies"), weight=-1)
 
 
@@ -133,6 +134,8 @@ class Driver:
             return min(deferred, key=lambda found: found[1].needs_guard)
         if obstacle.status is Status.NEEDED and any(proof.gave_up for proof in attempt.proofs):
             obstacle = _OVER_BUDGET
+        elif obstacle.status is Status.NEEDED and _rests_on_unordered_blocks(copy, obstacle):
+            obstacle = _NO_NEST
         return obstacle.reason, obstacle
 
     def _reshape(self, guards: bool) -> bool:
@@ -159,6 +162,20 @@ class Driver:
             plan.apply(self.leftovers[-1])
             self.ledger.applied(plan)
         return bool(chosen)
+
+
+def _rests_on_unordered_blocks(copy: Copy, obstacle: Obstacle) -> bool:
+    """Whether a witness goes from one such block to another, which may be a path that does not exist."""
+    if not (copy.read.root.is_local or copy.write.root.is_local) or not obstacle.witness:
+        return False
+    blocks = [_unordered_block(op) for op in (copy.op, obstacle.witness.write, obstacle.witness.read)]
+    return any(blocks) and (obstacle.reason == "live-range" or len(set(blocks)) > 1)
+
+
+def _unordered_block(op: Op) -> Block | None:
+    while op.name and not op.block.is_unordered:
+        op = op.block.owner
+    return op.block if op.name else None
 
 
 def _copies_of(graph: Graph, touched: Mapping[Buffer, int]) -> dict[Copy, int]:

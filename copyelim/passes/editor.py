@@ -116,6 +116,8 @@ class Editor(Edits):
     def _drop_if_empty(self, op: Op) -> None:
         kind = control(op)
         ends = kind.exhaustive or kind.counters
+        if op in self.journal.lifted:
+            return
         if ends and not op.results and is_attached(op) and all(block.first is block.last for block in op.blocks()):
             self.erase(op)
 

@@ -39,7 +39,11 @@ def requirements(program: Program, proof: Proof, start: Op) -> list[Op] | None:
 
 def can_branch(program: Program, op: Op) -> bool:
     """Whether the user's pipeline lowers a new branch around `op`."""
-    return program.vocabulary.has_regions
+    if program.vocabulary.has_regions or not program.vocabulary.has_jumps:
+        return program.vocabulary.has_regions
+    while scf.is_structured(op.block.owner):  # It stands for blocks.
+        op = op.block.owner
+    return op.block.owner in program.lifted
 
 
 def overlapping(editor: Editor, proof: Proof, start: Op) -> Value:

@@ -127,6 +127,8 @@ class Ledger:
 
     def op_name(self, op: Op) -> str:
         """The name as the user's version of MLIR has it."""
+        if op in self.journal.lifted and isinstance(branch := self.journal.stands_for.get(op), Op):
+            op = branch
         written = _OP_NAME.match(self.spans.text, self.spans.head(op)[1]) if self.spans.is_written(op) else None
         return written[1] if written and "." in written[1] else self.spans.parsed.spell(op.name)
 

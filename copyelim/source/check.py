@@ -33,6 +33,8 @@ class _Comparison:
         self.sources = journal.sources
         self.values: dict[str, Value] = {}
         """Our value for each name that the lines have defined."""
+        self.blocks: dict[tuple[Op, str], Block] = {}
+        self.branches: list[tuple[Op, list[str]]] = []
         self.forward: list[tuple[Op, list[str]]] = []
         """Ops that use a name which is defined further down."""
 
@@ -41,6 +43,9 @@ class _Comparison:
         for op, names in self.forward:
             if [*map(self.values.get, names)] != op.operands:
                 raise _other_operands(op)
+        for op, labels in self.branches:
+            if [self.blocks.get((op.block.owner, label)) for label in labels] != list(op.successors):
+                raise _differs(op)
 
     def _op(self, op: Op, line: Line) -> None:
         """Compare `op` with `line`, and its regions with the lines that follow."""
@@ -55,6 +60,8 @@ class _Comparison:
         for index, name in enumerate(line.results):
             values[name] = op.results[index]
         tail, attributes = line.tail, line.tail.attributes
+        if op.successors and len(op.block.owner.regions) == 1:
+            self.branches.append((op, tail.successors))
         if not line.location:
             tail = self._regions(op)
             attributes = tail.after(line.tail)
@@ -102,6 +109,7 @@ class _Comparison:
         return line
 
     def _arguments(self, owner: Op, block: Block, label: Label) -> None:
+        self.blocks[owner, label.name] = block
         if len(block.args) != len(label.arguments):
             raise _differs(owner)
         for value, (name, type_, _) in zip(block.args, label.arguments, strict=True):

@@ -98,6 +98,8 @@ class _Loader:
         owner = self.open[-1].owner
         block = Block(owner)
         block.start = position
+        if owner.regions[-1]:
+            owner.regions[-1][-1].following = block
         owner.regions[-1].append(block)
         return block
 

@@ -18,6 +18,7 @@ _Pending = tuple[int, int, Position, str | Callable[[], str]]
 """An edit, with the position that orders insertions at one spot. Moved ops hold edits, so they print late."""
 
 _REST_OF_LINE = re.compile(r"[ \t]*(\r?\n)?")
+_LABEL = re.compile(r"\^[\w$.-]+")
 _FAR = 100_000
 _INDENT = re.compile(r"[ \t]*")
 _LOCATION = re.compile(r"\sloc\((?:[^()\"]|\"[^\"]*\"|\((?:[^()\"]|\"[^\"]*\")*\))*\)$")
@@ -38,6 +39,7 @@ class _Patch:
         self.newline = "\r\n" if self.text[first_break - 1 : first_break] == "\r" else "\n"
         self.serial = itertools.count(1 + max(map(int, re.findall(r"_ce(\d+)", self.text)), default=-1))
         self.names: dict[Value, str] = {}
+        self.labels: dict[Block, str] = {}
         self.renamed: set[Op] = set()
         self.pending: list[_Pending] = []
 
@@ -60,6 +62,7 @@ class _Patch:
         for start, stop, new in map(self.tokens.argument_type, journal.retyped):
             self.pending.append((start, stop, 0, new))
         self.pending += [(start, stop, 0, new) for start, stop, new in deletions(spans, journal.dropped)]
+        self.pending += [(*spans.label(block), 0, self._label(block)) for block in journal.relabelled]
         self.pending.sort(key=lambda edit: edit[:3])
         return self._render(0, len(self.text), self.pending)
 
@@ -180,13 +183,25 @@ class _Patch:
             a=[self.name(value) for block in blocks for value in block.args],
             b=bodies,
             alignment=self.tokens.alignment_clause(op),
-            labelled=[f"{{{self._label(block, indent)}{body[1:]}" for block, body in zip(blocks, bodies, strict=True)],
+            labelled=[
+                f"{{{self.newline}{indent}{self._label(block, '^bb0')}{body[1:]}" if block.args else body
+                for block, body in zip(blocks, bodies, strict=True)
+            ],
+            s=[self._block_name(block) for block in op.successors],
         )
-        return (template.name or op.name) + syntax + self._location(neighbour)
+        text = (template.name or op.name) + syntax + self._location(neighbour)
+        opened = self.journal.opens.get(op)
+        return f"{text}{self.newline}{indent[:-2]}{self._label(opened)}" if opened else text
 
-    def _label(self, block: Block, indent: str) -> str:
+    def _label(self, block: Block, name: str | None = None) -> str:
         arguments = ", ".join(f"{self.name(value)}: {self.spans.parsed.spell(value.type)}" for value in block.args)
-        return f"{self.newline}{indent}^bb0({arguments}):" if arguments else ""
+        return (name or self._block_name(block)) + f"({arguments})" * bool(arguments) + ":"
+
+    def _block_name(self, block: Block) -> str:
+        if block not in self.labels:
+            written = _LABEL.match(self.text, self.spans.label(block)[0]) if block.written_first else None
+            self.labels[block] = written[0] if written else f"^bb_ce{next(self.serial)}"
+        return self.labels[block]
 
     def _location(self, op: Op) -> str:
         """The user's `loc(...)` on `op`, which new ops at its place inherit."""

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from copyelim.ir.nodes import Value
 from copyelim.ir.syntax import integers
 from copyelim.source import scan
-from copyelim.source.draft import Draft
 from copyelim.source.spans import Spans
 
 _KEYWORD = re.compile(r"\s*\b(?:workgroup|private)\s*$")
@@ -18,7 +17,7 @@ _COUNT = re.compile(r"\bworkgroup_attributions\s*=\s*(\d+)")
 
 def deletions(spans: Spans, dropped: Sequence[Value]) -> Iterator[tuple[int, int, str]]:
     """Edits for a kernel's lists, in custom syntax or in generic form."""
-    code = Draft(spans.text).code if dropped else ""
+    code = spans.code if dropped else ""
     lists: dict[int, set[int]] = {}
     for argument in dropped:
         start = spans.offset(argument.location)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from copyelim.ir.edit import Written
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import closing, integers, parse_attributes
-from copyelim.source.draft import Draft
 from copyelim.source.spans import STRING_OR_COMMENT, Spans
 
 Edit = tuple[int, int, str]
@@ -90,7 +89,7 @@ class Tokens:
     @functools.cached_property
     def _aliases(self) -> dict[str, str]:
         kinds: dict[str, str] = {}
-        for alias, meaning in _ALIAS.findall(self._code):
+        for alias, meaning in _ALIAS.findall(self.spans.code):
             kinds[alias] = kinds.get(meaning, meaning)
         return kinds
 
@@ -120,11 +119,7 @@ class Tokens:
 
     @functools.cached_property
     def _alignment_is_keyword(self) -> bool:
-        return bool(re.search(r"memref\.alloca?\s*\([^)]*\)\s*(\[[^\]]*\]\s*)?alignment", self._code))
-
-    @functools.cached_property
-    def _code(self) -> str:
-        return Draft(self.text).code
+        return bool(re.search(r"memref\.alloca?\s*\([^)]*\)\s*(\[[^\]]*\]\s*)?alignment", self.spans.code))
 
 
 def _plain(name: str) -> str:

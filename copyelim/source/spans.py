@@ -59,13 +59,25 @@ class Spans:
         """Where the op ends, and where the next op, label or closing brace starts."""
         if op not in self._ends:
             name = self.head(op)[1]
-            after = op.following or (_next_block_start(op.block) if op.successors else None)
-            limit = self.head(after)[0] if after and self.is_written(after) else len(self.text)
+            limit = self.head(op.following)[0] if op.following and self.is_written(op.following) else len(self.text)
+            if op.successors and op.block.following:
+                limit = self.label(op.block.following)[0]
             if limit < len(self.text) and self.text.find("//", name, limit) < 0:
                 self._ends[op] = self._trim(name, limit), limit
             else:
                 self._ends[op] = self._scan(op, name, limit)
         return self._ends[op]
+
+    def label(self, block: Block) -> tuple[int, int]:
+        """Where the label of a block other than the entry starts and ends, with its arguments."""
+        assert block.written_first
+        stop = self.head(block.written_first)[0]
+        return self.code.rfind("^", 0, stop), self.code.rfind(":", 0, stop) + 1
+
+    @functools.cached_property
+    def code(self) -> str:
+        """The text with comments and strings blanked."""
+        return Draft(self.text).code
 
     def written_ops(self, block: Block) -> list[Op]:
         """The ops that the text of `block` holds, whatever has been edited since."""
@@ -151,9 +163,3 @@ class Spans:
                 break
         trimmed = self._trim(code, limit)
         return trimmed if trimmed > code else end, limit
-
-
-def _next_block_start(block: Block) -> Op | None:
-    """The first op of the next block. A branch's own labels hide where that block's label begins."""
-    blocks = list(block.owner.blocks())
-    return next((later.written_first for later in blocks[blocks.index(block) + 1 :]), None)

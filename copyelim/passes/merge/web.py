@@ -48,7 +48,7 @@ def later_uses(proof: Proof, region: Region, op: Op) -> Iterator[Access | Reader
         pending += accesses
         if any(cover.add(access) for access in accesses):
             return
-    ends_here = root.is_local and block is graph.scope(root) and block.parent is block.owner and root not in graph.flows
+    ends_here = root.is_local and block is graph.scope(root) and not block.is_unordered and root not in graph.flows
     if not ends_here and (reader := reader_after(proof, region, block, block.stop)):
         yield reader
 
