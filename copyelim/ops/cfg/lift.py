@@ -135,24 +135,26 @@ class _Lifter:
         op.results = [Value(type_, op, index) for index, type_ in enumerate(_types(yielded))]
         return op
 
-    def _for(self, shape: Loop, block: Block, initial: list[Value]) -> tuple[Op, list[Value]] | None:
+    def _for(self, shape: Loop, block: Block, initial: list[Value]) -> tuple[Op | None, list[Value]] | None:
         counted = self._counted(shape)
         if not counted:
             return None
         header, test, increment = counted
         _, stop = self._set_aside(test)
-        self._set_aside(shape.op)
+        staying = BRANCHES[shape.op.kind](shape.op)[0]
         operands = [initial[0], stop, increment.operands[1], *initial[1:]]
         op = self._add(block, "scf.for", operands, _types(initial[1:]), shape.op)
         origin = self._note(op, shape.op)
-        origin.starts, origin.test = [header, _start(shape.body)], test
+        origin.starts, origin.test = [header, None if staying else _start(shape.body)], test
         body = self._region(op, _types(initial))
-        following, *yielded = self._sequence(shape.body, body, [], origin.starts[1])
+        following, *yielded = self._sequence(shape.body, body, staying, origin.starts[1])
         self._add(body, NEXT, [following], [])
         self._add(body, "scf.yield", yielded, [])
         self._take_over(header.args, body.args, set(op.walk()))
         self._take_over(header.args[1:], op.results)
-        return op, []
+        self._set_aside(shape.op)
+        leaving = BRANCHES[shape.op.kind](shape.op)[1]
+        return None if leaving else op, leaving
 
     def _counted(self, shape: Loop) -> tuple[Block, Op, Op] | None:
         """The header, test and increment of a loop that only counts its first argument up to a bound."""
@@ -160,7 +162,7 @@ class _Lifter:
         if len(shape.header) > 1 or not isinstance(header, Block) or not isinstance(latch, Block) or shape.stays:
             return None
         test, *others = self.lifted.ops[header]
-        if others != [shape.op] or not header.args or shape.op.operands != list(test.results):
+        if others != [shape.op] or not header.args or shape.op.operands[:1] != list(test.results):
             return None
         counter, increment = header.args[0], self.lifted.ops[latch][-1].operands[0].op
         if not increment or not arith.counts_up(test, increment) or len(test.result.users) > 1:
@@ -168,7 +170,10 @@ class _Lifter:
         inside = {header, *blocks_of(shape.body)}
         is_fixed = all(op.operands[0] is counter and op.operands[1].block not in inside for op in (test, increment))
         is_private = all(self._written_block(user) in inside for user in counter.users)
-        return (header, test, increment) if is_fixed and is_private else None
+        is_private = is_private and counter not in BRANCHES[shape.op.kind](shape.op)[1]
+        return (
+            (header, test, increment) if is_fixed and is_private and test.result not in shape.op.operands[1:] else None
+        )
 
     def _written_block(self, op: Op) -> Block:
         while op.block.owner is not self.lifted.owner:
