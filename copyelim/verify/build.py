@@ -37,6 +37,7 @@ _LOWER = (
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 )
+_RESOURCES = re.compile(r"^[^/\n]*?(\{-#.*?#-\})", re.MULTILINE | re.DOTALL)
 _NOT_LOWERED = re.compile(r'^ *(?:%.*? = )?"?(?!llvm\.|builtin\.)([a-z_]\w*\.[\w.]+)', re.MULTILINE)
 
 
@@ -60,12 +61,14 @@ class Builder:
     bufferize_options: str
     check_ops: bool
     """Test at run time what each op requires: equal shapes, views within their source, true casts."""
+    prelude: tuple[str, ...] = ()
+    """Passes to run first."""
 
     def generic(self, text: str, *passes: str) -> str:
         """`text` after these passes, in generic form."""
         printed = self._run(self.tools.mlir_opt, *_COMMON, *passes, *_GENERIC, text=text)
         # Local scope leaves out the resources.
-        return printed + "".join(re.findall(r"^\{-#$.*?^#-\}$", text, re.MULTILINE | re.DOTALL))
+        return printed + "".join(_RESOURCES.findall(text))
 
     @property
     def runtime(self) -> Path:
@@ -78,13 +81,13 @@ class Builder:
         """Compile with every check or, if `fast`, with none and at -O3."""
         variables = [name for name in variables if name in module.symbols]
         text = module.extract([*functions, *variables])
-        passes = [*(self._bufferize() if has_tensors(text) else ()), *_LOWER_OWNERSHIP]
+        passes = [*self.prelude, *(self._bufferize() if has_tensors(text) else ()), *_LOWER_OWNERSHIP]
         assertions: tuple[str, ...] = ()
         if not fast:
             if self.check_ops:
                 terse = "=verbose-level=0" if self.tools.version >= 22 else ""
                 passes += ["--lower-affine", f"--generate-runtime-verification{terse}"]
-            text, assertions = instrument.hook_assertions_and_copies(self._lowered(text, *passes, *_GENERIC))
+            text, assertions = instrument.hook_ops(self._lowered(text, *passes, *_GENERIC))
             text, passes = text + module.resources, []
         lowered = self._lowered(text, *passes, *_LOWER)
         if left := _NOT_LOWERED.search(lowered.partition("\n{-#")[0]):
@@ -96,7 +99,7 @@ class Builder:
         else:
             # Folding the descriptors away halves llc's work; masked accesses become ones that can be checked.
             llvm = self._run(self.tools.opt, "-S", "-passes=scalarize-masked-mem-intrin,instsimplify,dce", text=llvm)
-            llvm = instrument.export(instrument.hook_accesses(llvm), functions, variables)
+            llvm = instrument.export(instrument.hook_entries(instrument.hook_accesses(llvm)), functions, variables)
         path = self._link(llvm, ("-O3", "-mcpu=native") if fast else ("-O0",))
         return Library(path, tuple(functions), tuple(variables), assertions)
 

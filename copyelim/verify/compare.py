@@ -24,9 +24,11 @@ def first_difference(befores: Sequence[Run], after: Run) -> str | None:
 
 
 def new_leak(before: Run, after: Run) -> str | None:
-    """Merging or splitting buffers that leaked already changes only one of the two figures."""
-    if after.leaked_blocks > before.leaked_blocks and after.leaked_bytes > before.leaked_bytes:
+    """How `after` leaks more than `before`, in bytes or in buffers."""
+    if after.leaked_bytes > before.leaked_bytes:
         return f"AFTER leaks {after.leaked_bytes} bytes, and BEFORE {before.leaked_bytes}"
+    if after.leaked_blocks > before.leaked_blocks:
+        return f"AFTER leaks {after.leaked_blocks} buffers, and BEFORE {before.leaked_blocks}"
     return None
 
 

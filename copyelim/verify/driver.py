@@ -14,14 +14,20 @@ from copyelim.source.reader import read
 from copyelim.verify.build import Builder, Library
 from copyelim.verify.child import Job, run_job
 from copyelim.verify.outcome import FunctionCheck, Outcome, Verification
-from copyelim.verify.signature import Buffer, Scalar, Signature, signature_of
-from copyelim.verify.symbols import Module, nested_functions, split
+from copyelim.verify.plan import WHOLE_MODULE, nested_functions, plan
+from copyelim.verify.signature import Signature
+from copyelim.verify.symbols import Module, split
 from copyelim.verify.toolchain import CannotRun, find_toolchains
 
 _DEFAULTS = Options()
 _SIDES = ("BEFORE", "AFTER")
 # Compiling is not what `timeout` is about, but a tool that hangs must still end.
 _TOOL_SECONDS = 600
+# These move reads of a tensor down, past writes of the buffer behind it.
+_TENSOR_PRELUDES = {
+    "canonicalization": ("--canonicalize",),
+    "fusion": ("--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--linalg-fuse-elementwise-ops"),
+}
 
 
 @dataclass(frozen=True)
@@ -66,24 +72,61 @@ def verify(
             names = _function_names(before, options)
             return Verification(tuple(FunctionCheck(name, Outcome.NOT_CHECKED, str(cause)) for name in names))
 
-        def compare(signatures: Sequence[Signature]) -> list[FunctionCheck]:
-            """Compile together what can be; halve the rest until the function at fault stands alone."""
-            try:
-                checked = _build_both(builder, modules, signatures, fast=False)
-                fast = _build_both(builder, modules, signatures, fast=True) if timed else None
-            except CannotRun as cause:
-                if len(signatures) == 1:
-                    return [FunctionCheck(signatures[0].name, Outcome.NOT_CHECKED, str(cause))]
-                return compare(signatures[: len(signatures) // 2]) + compare(signatures[len(signatures) // 2 :])
-            distinct = options.distinct_args
-            return run_job(
-                Job(tuple(signatures), builder.runtime, checked, fast, seed, distinct, timeout, effort.inputs)
-            )
+        job = Job(builder.runtime, seed, options.distinct_args, timeout, effort.inputs)
+        plans = plan(modules[0], modules[1], load_bindings(options.bindings).ir)
+        runnable = [found for found in plans if isinstance(found, Signature)]
+        checks = _compare(builder, modules, _sharing_state(runnable), job, timed=timed)
+        on_tensors = [
+            found
+            for found in runnable
+            if found.has_tensors and modules[0].definition(found.name) != modules[1].definition(found.name)
+        ]
+        for title, passes in _TENSOR_PRELUDES.items():
+            agreeing = [found for found in on_tensors if checks[found.name].outcome is Outcome.SAME]
+            again = _compare(replace(builder, prelude=passes), modules, _sharing_state(agreeing), job, timed=False)
+            checks |= {name: _combined(checks[name], check, title) for name, check in again.items()}
+        return Verification(tuple(checks[found.name] if isinstance(found, Signature) else found for found in plans))
 
-        plans = _plan(modules[0], modules[1], options)
-        runnable = [plan for plan in plans if isinstance(plan, Signature)]
-        ran = iter(compare(runnable) if runnable else ())
-        return Verification(tuple(next(ran) if isinstance(plan, Signature) else plan for plan in plans))
+
+def _sharing_state(signatures: Sequence[Signature]) -> list[list[Signature]]:
+    """The functions in groups, such that no two groups reach one private global."""
+    groups: list[tuple[set[str], list[Signature]]] = []
+    for signature in signatures:
+        state, members = set(signature.state), [signature]
+        for group in [group for group in groups if group[0] & state]:
+            groups.remove(group)
+            state, members = state | group[0], group[1] + members
+        groups.append((state, members))
+    return [members for _, members in groups]
+
+
+def _compare(
+    builder: Builder, modules: Sequence[Module], groups: Sequence[Sequence[Signature]], job: Job, *, timed: bool
+) -> dict[str, FunctionCheck]:
+    """Compile together what can be; halve the rest until the function at fault stands alone."""
+    signatures = [signature for group in groups for signature in group]
+    if not signatures:
+        return {}
+    try:
+        checked = _build_both(builder, modules, signatures, fast=False)
+        fast = _build_both(builder, modules, signatures, fast=True) if timed else None
+    except CannotRun as cause:
+        if len(signatures) == 1:
+            return {signatures[0].name: FunctionCheck(signatures[0].name, Outcome.NOT_CHECKED, str(cause))}
+        parts = groups if len(groups) > 1 else [[signature] for signature in signatures]
+        halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        first, second = (_compare(builder, modules, half, job, timed=timed) for half in halves)
+        return first | second
+    return {check.name: check for check in run_job(job, groups, checked, fast)}
+
+
+def _combined(plain: FunctionCheck, again: FunctionCheck, title: str) -> FunctionCheck:
+    """The verdict on a function that agreed, given its check after some passes."""
+    if again.outcome is Outcome.SAME:
+        return replace(plain, detail=f"{plain.detail}; also after {title}")
+    if again.blames_before:
+        return replace(plain, detail=f"{plain.detail}; BEFORE does not run after {title}")
+    return replace(plain, outcome=again.outcome, detail=f"after {title}, {again.detail}")
 
 
 def _read_both(builders: Sequence[Builder], texts: Sequence[str], options: Options) -> tuple[Builder, list[Module]]:
@@ -108,56 +151,15 @@ def _read_both(builders: Sequence[Builder], texts: Sequence[str], options: Optio
 
 
 def _generic(text: str, name: str, options: Options) -> str:
-    return str(read(text, name, options).module.operation.get_asm(print_generic_op_form=True))
+    parsed = read(text, name, options)
+    return parsed.bulk.restore(parsed.module.operation.get_asm(print_generic_op_form=True))
 
 
 def _function_names(text: str, options: Options) -> list[str]:
     """What to report when no toolchain could be asked."""
     parsed = read(text, "BEFORE", options)
     module = split(parsed.module.operation.get_asm(print_generic_op_form=True, use_local_scope=True))
-    return module.entry_points() + nested_functions(module) or ["<module>"]
-
-
-def _plan(before: Module, after: Module, options: Options) -> list[Signature | FunctionCheck]:
-    """For each function, how to call it, or its verdict if that needs no call."""
-    ir = load_bindings(options.bindings).ir
-    plans: list[Signature | FunctionCheck] = []
-    with ir.Context() as context:
-        context.allow_unregistered_dialects = True
-        for name in before.entry_points():
-            try:
-                plans.append(_plan_function(before, after, name, ir))
-            except CannotRun as cause:
-                plans.append(FunctionCheck(name, Outcome.NOT_CHECKED, str(cause)))
-    cause_of_nested = "only a func.func at the top level of the module can be called"
-    return plans + [FunctionCheck(name, Outcome.NOT_CHECKED, cause_of_nested) for name in nested_functions(before)]
-
-
-def _plan_function(before: Module, after: Module, name: str, ir: object) -> Signature | FunctionCheck:
-    if name not in after.symbols or not after.symbols[name].is_function:
-        return FunctionCheck(name, Outcome.DIFFERENT, "AFTER does not define it")
-    old, new = signature_of(before, name, ir), signature_of(after, name, ir)
-    if not _same_types(old.arguments, new.arguments) or not _same_types(old.results, new.results):
-        return FunctionCheck(name, Outcome.DIFFERENT, "its signature changed")
-    old_types, new_types = ({found.name: found.type for found in side.globals} for side in (old, new))
-    for found in old.globals:
-        if new_types.get(found.name, found.type) != found.type or (found.public and found.name not in after.symbols):
-            return FunctionCheck(name, Outcome.DIFFERENT, f"the global @{found.name} changed its type or is gone")
-    added = tuple(found for found in new.globals if found.name not in old_types)
-    return replace(old, globals=old.globals + added, has_tensors=old.has_tensors or new.has_tensors)
-
-
-def _same_types(old: Sequence[Scalar], new: Sequence[Scalar]) -> bool:
-    """A tensor also matches the memref that it bufferizes to."""
-
-    def same(one: Scalar, other: Scalar) -> bool:
-        if not isinstance(one, Buffer) or not isinstance(other, Buffer):
-            return one == other
-        if one.is_tensor:
-            return (one.element, one.shape) == (other.element, other.shape)
-        return one == replace(other, distinct=one.distinct)
-
-    return len(old) == len(new) and all(map(same, old, new))
+    return module.entry_points() + nested_functions(module) or [WHOLE_MODULE]
 
 
 def _build_both(

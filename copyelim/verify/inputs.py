@@ -61,6 +61,12 @@ class Input:
     flavour: int
     """Which range the contents are drawn from."""
     overlaps: tuple[Overlap, ...] = ()
+    skews: tuple[tuple[int, int], ...] = ()
+    """(argument, bytes by which its pointer is past an aligned address)"""
+    history: tuple[tuple[Signature, Input], ...] = ()
+    """The calls that come before this one."""
+    reuses_addresses: bool = False
+    """Whether the heap hands out freed blocks again. Otherwise they stay dead, so that every stale pointer shows."""
 
     def describe(self, signature: Signature) -> str:
         parts = []
@@ -76,7 +82,12 @@ class Input:
                 f"{abs(overlap.shift)} bytes {'after' if overlap.shift > 0 else 'before'}" if overlap.shift else "at"
             )
             parts.append(f"%arg{overlap.argument} {where} {host}")
-        return ", ".join(parts) or "disjoint arguments"
+        guests = {overlap.argument for overlap in self.overlaps}
+        parts += [f"%arg{index} misaligned by {skew} bytes" for index, skew in self.skews if index not in guests]
+        text = ", ".join(parts) or "disjoint arguments"
+        text += ", on a heap that reuses addresses" if self.reuses_addresses else ""
+        earlier = ", then ".join(f"@{called.name}" for called, _ in self.history)
+        return f"{text}, after calling {earlier}" if earlier else text
 
 
 def contents(kind: Scalar, count: int, flavour: int, generator: np.random.Generator) -> Array:
@@ -159,6 +170,14 @@ class Sampler:
                 values.append(self.random.uniform(*_RANGES[flavour]))
         return Input(tuple(values), self.random.getrandbits(32), flavour)
 
+    def misaligned(self, call: Input) -> Input:
+        """`call` with some arguments aligned to no more than their type and attributes promise."""
+        steps = {i: _step(kind) for i, kind in enumerate(self.signature.arguments) if isinstance(kind, Buffer)}
+        # Code that needs one argument aligned should still see the others misaligned.
+        share = self.random.choice([1, 0.5])
+        chosen = (index for index in steps if self.random.random() < share)
+        return replace(call, skews=tuple((index, steps[index] * self.random.choice([1, 3])) for index in chosen))
+
     def overlap_plans(self, written: set[int | str]) -> list[tuple[int, int | str, int]]:
         """(argument, host, direction) for each pair that may overlap and of which one is written."""
         shared = [i for i, k in enumerate(self.signature.arguments) if isinstance(k, Buffer) and not k.distinct]
@@ -172,7 +191,7 @@ class Sampler:
         """`call` with `argument` moved onto `host`, or None if it does not fit."""
         kind, span = self._span(call, argument)
         host_kind, host_span = self._span(call, host)
-        step = max(np.dtype(kind.dtype).itemsize, np.dtype(host_kind.dtype).itemsize)
+        step = max(_step(kind), _step(host_kind))
         if (
             not span
             or not host_span
@@ -230,6 +249,11 @@ class Sampler:
         if None in kind.shape and np.unique(layout.positions()).size < math.prod(sizes):
             return None
         return layout
+
+
+def _step(kind: Scalar) -> int:
+    """The least number of bytes by which a buffer of this type can be moved."""
+    return max(np.dtype(kind.dtype).itemsize, kind.alignment if isinstance(kind, Buffer) else 1)
 
 
 def contiguous(sizes: tuple[int, ...]) -> Layout:

@@ -20,19 +20,29 @@ _LINALG_COPY = re.compile(
 _MAP = re.compile(r"affine_map<.*?\)>")
 _TRANSFER_READ = re.compile(r'(%\w+) = "vector\.transfer_read"')
 _TRANSFER_WRITE = re.compile(r'"vector\.transfer_write"\((%\w+),.* : \(vector<((?:\d+x)*)(\w+)>')
-_MLIR_HOOKS = "func.func private @ce_moved(i64)\nfunc.func private @ce_assert(i64, i64)\n"
+_ALLOC = re.compile(
+    r'(?P<name>%\w+) = "memref\.alloc"\((?:.*[{ ]alignment = (?P<padding>\d+))?.*?\) -> (?P<type>memref<.*)'
+)
+_MLIR_HOOKS = """\
+func.func private @ce_moved(i64)
+func.func private @ce_assert(i64, i64)
+func.func private @ce_allocated(index, i64)
+"""
 
 _ALIGN = r", align (?P<alignment>\d+)"
 _ALLOCA = re.compile(rf"^  (?P<name>%\S+) = alloca (?P<type>.+?)(?:, (?P<count>i\d+ [%\w.]+))?{_ALIGN}.*", re.MULTILINE)
-_TYPE = r"(?:\[\d+ x )*(?:<\d+ x \w+>|\{.*?\}|\w+)\]*"
+_STRUCT = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_TYPE = rf"(?:\[\d+ x )*(?:<\d+ x \w+>|{_STRUCT}|\w+)\]*"
 _POINTER = rf"(?P<pointer>ptr (?:[%@]?[\w$.-]+|@{STRING}|\w[\w ]* \([^{{}}\n]*\)))"
-_LOAD = re.compile(rf"^  %\S+ = load (?:volatile )?(?P<type>{_TYPE}), {_POINTER}, align", re.MULTILINE)
-_STORE = re.compile(rf"^  store (?:volatile )?(?P<type>{_TYPE}) .+?, {_POINTER}, align", re.MULTILINE)
+_LOAD = re.compile(rf"^  %\S+ = load (?:volatile )?(?P<type>{_TYPE}), {_POINTER}{_ALIGN}", re.MULTILINE)
+_STORE = re.compile(rf"^  store (?:volatile )?(?P<type>{_TYPE}) .+?, {_POINTER}{_ALIGN}", re.MULTILINE)
 _ATOMIC = re.compile(rf"^  %\S+ = (?:atomicrmw \w+|cmpxchg) {_POINTER}, (?P<type>\w+) ", re.MULTILINE)
 _CONSTANT = re.compile(rf"^(@[\w$.-]+|@{STRING}) = (?:\w+ )*constant ({_TYPE})", re.MULTILINE)
+_DEFINITION = re.compile(rf"^define .+? @(?P<name>[\w$.-]+|{STRING})\(.*\n(?:\S+:.*\n)?", re.MULTILINE)
 _LLVM_HOOKS = """
 declare void @ce_read(ptr, ptr)
 declare void @ce_write(ptr, ptr)
+declare void @ce_aligned(ptr, i64)
 declare void @ce_memcpy(ptr, ptr, i64)
 declare void @ce_mark(ptr, ptr, i32)
 declare ptr @ce_alloca(ptr, i64)
@@ -40,10 +50,12 @@ declare ptr @ce_enter()
 declare void @ce_leave(ptr)
 """
 _CONSTANT_STATE = 3
+# Processors load scalars from any address, and programs that view bytes as numbers rely on it.
+_SCALAR_ALIGNMENT = 8
 
 
-def hook_assertions_and_copies(generic: str) -> tuple[str, tuple[str, ...]]:
-    """Report failed assertions by number, and count the copies that lower to loops. Also gives the messages."""
+def hook_ops(generic: str) -> tuple[str, tuple[str, ...]]:
+    """Report failed assertions by number, copies that lower to loops, and allocations. Also gives the messages."""
     messages: dict[str, int] = {}
     names = (f"%ce_{number}" for number in itertools.count())
     always, loaded = set(_TRUE.findall(generic)), set(_TRANSFER_READ.findall(generic))
@@ -53,6 +65,16 @@ def hook_assertions_and_copies(generic: str) -> tuple[str, tuple[str, ...]]:
         size = count * math.ceil(int(bits[0] if bits else 64) / 8) * (2 if "complex" in element else 1)
         name = next(names)
         return f"{name} = arith.constant {size} : i64\nfunc.call @ce_moved({name}) : (i64) -> ()\n"
+
+    def allocation(found: re.Match[str]) -> str:
+        # Passing the address keeps the lowering passes from deleting a buffer that is unused, and leaks.
+        address, padding = next(names), next(names)
+        return (
+            f"{found[0]}\n"
+            f"{address} = memref.extract_aligned_pointer_as_index {found['name']} : {found['type']} -> index\n"
+            f"{padding} = arith.constant {found['padding'] or 0} : i64\n"
+            f"func.call @ce_allocated({address}, {padding}) : (index, i64) -> ()"
+        )
 
     def assertion(found: re.Match[str]) -> str:
         if found[1] in always:
@@ -74,6 +96,7 @@ def hook_assertions_and_copies(generic: str) -> tuple[str, tuple[str, ...]]:
         return (moved(found[3], count) if found[1] in loaded else "") + found[0]
 
     text = _TRANSFER_WRITE.sub(transfer, _LINALG_COPY.sub(linalg_copy, _ASSERT.sub(assertion, generic)))
+    text = _ALLOC.sub(allocation, text)
     first, _, rest = text.partition("\n")
     return f"{first}\n{_MLIR_HOOKS}{rest}", tuple(messages)
 
@@ -91,7 +114,13 @@ def hook_accesses(llvm: str) -> str:
     """Check every access, and move the stack to the runtime so that its end is seen."""
 
     def checked(hook: str) -> Callable[[re.Match[str]], str]:
-        return lambda found: f"  call void @{hook}({found['pointer']}, {_size(found['type'])})\n{found[0]}"
+        def with_checks(found: re.Match[str]) -> str:
+            checks = f"  call void @{hook}({found['pointer']}, {_size(found['type'])})\n"
+            if int(found.groupdict().get("alignment", 1)) > _SCALAR_ALIGNMENT:
+                checks += f"  call void @ce_aligned({found['pointer']}, i64 {found['alignment']})\n"
+            return checks + found[0]
+
+        return with_checks
 
     llvm = _LOAD.sub(checked("ce_read"), llvm)
     llvm = _STORE.sub(checked("ce_write"), llvm)
@@ -100,13 +129,30 @@ def hook_accesses(llvm: str) -> str:
     llvm = _ALLOCA.sub(_alloca, llvm)
     llvm = re.sub(r"call ptr @llvm\.stacksave[\w.]*", "call ptr @ce_enter", llvm)
     llvm = re.sub(r"call void @llvm\.stackrestore[\w.]*", "call void @ce_leave", llvm)
-    llvm = re.sub(r"^(define .*\n(?:\S+:.*\n)?)", r"\1  %ce.frame = call ptr @ce_enter()\n", llvm, flags=re.MULTILINE)
+    llvm = _DEFINITION.sub(r"\g<0>  %ce.frame = call ptr @ce_enter()\n", llvm)
     llvm = llvm.replace("\n  ret ", "\n  call void @ce_leave(ptr %ce.frame)\n  ret ")
     marks = "".join(
         f"  call void @ce_mark(ptr {name}, {_size(found)}, i32 {_CONSTANT_STATE})\n"
         for name, found in _CONSTANT.findall(llvm)
     )
     return f"{llvm}{_LLVM_HOOKS}define void @ce_mark_constants() {{\n{marks}  ret void\n}}\n"
+
+
+def hook_entries(llvm: str) -> str:
+    """Have each function set its `entry_flag`."""
+    flags = []
+
+    def flagged(found: re.Match[str]) -> str:
+        flags.append(entry_flag(found["name"].strip('"')))
+        return f"{found[0]}  store i8 1, ptr @{flags[-1]}\n"
+
+    llvm = _DEFINITION.sub(flagged, llvm)
+    return llvm + "".join(f"@{flag} = global i8 0\n" for flag in flags)
+
+
+def entry_flag(function: str) -> str:
+    """The name of the byte that tells whether a function was called."""
+    return f"ce_entered_{function.encode().hex()}"
 
 
 def export(llvm: str, functions: Sequence[str], variables: Sequence[str]) -> str:

@@ -11,17 +11,18 @@ from pathlib import Path
 import numpy as np
 
 from copyelim.verify.build import Library
-from copyelim.verify.inputs import Array, Input, Layout, contents, encode, static_layout
+from copyelim.verify.inputs import Array, Input, Layout, contents, contiguous, encode, static_layout
+from copyelim.verify.instrument import entry_flag
 from copyelim.verify.signature import Buffer, Scalar, Signature
 
 # The states of a byte, as in runtime.c.
-LIVE, WRITTEN, CONSTANT, FREED, POPPED = range(1, 6)
+NOTHING, LIVE, WRITTEN, CONSTANT, FREED, POPPED = range(6)
 OUT_OF_TIME = "does not finish"
 _ALIGNMENT = 64
 
 
 class _Stats(ctypes.Structure):
-    _fields_ = [(name, c_int64) for name in ("copied", "held", "peak", "blocks", "frees", "failed_assertion")]
+    _fields_ = [(name, c_int64) for name in ("copied", "held", "padding", "peak", "blocks", "failed_assertion")]
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,6 @@ class Run:
     seconds: float
     copied: int
     peak: int
-    frees: int
     leaked_blocks: int
     leaked_bytes: int
     seen: dict[str, Memory] = field(default_factory=dict)
@@ -74,7 +74,7 @@ class Runtime:
             ("ce_states", None, (c_void_p, c_size_t, c_void_p)),
             ("ce_argument", c_void_p, (c_size_t,)),
             ("ce_owned", c_int64, (c_void_p,)),
-            ("ce_reset", None, (c_uint64, c_int)),
+            ("ce_reset", None, (c_uint64, c_int, c_int)),
             ("ce_call", c_char_p, (c_void_p, c_void_p, c_void_p, c_double)),
         ):
             function = getattr(self.c, name)
@@ -103,10 +103,25 @@ class Program:
             self.code.ce_mark_constants()
 
     def call(self, signature: Signature, call: Input, poison: int, seconds: float) -> Run:
-        """Run one function. Uninitialised memory repeats the 8 bytes of `poison`."""
+        """Run one function, after the calls of its history. Uninitialised memory repeats the 8 bytes of `poison`."""
+        carried: set[str] = set()
+        for earlier, its_call in call.history:
+            run = self._call_once(earlier, its_call, poison, seconds, carried)
+            if run.fault:
+                return run
+            carried.update(found.name for found in earlier.globals)
+        return self._call_once(signature, call, poison, seconds, carried)
+
+    def was_called(self, function: str) -> bool:
+        """Whether `function` ran since this was last asked."""
+        flag = ctypes.c_bool.in_dll(self.code, entry_flag(function))
+        called, flag.value = flag.value, False
+        return called
+
+    def _call_once(self, signature: Signature, call: Input, poison: int, seconds: float, carried: set[str]) -> Run:
         runtime = self.runtime
-        runtime.c.ce_reset(poison, self.checked)
-        regions = self._place(signature, call)
+        runtime.c.ce_reset(poison, self.checked, call.reuses_addresses)
+        regions = self._place(signature, call, carried)
         slots = self._slots(signature, call, regions)
         result_type = np.dtype([(f"r{i}", _result_field(kind)) for i, kind in enumerate(signature.results)], align=True)
         results = ctypes.create_string_buffer(result_type.itemsize + 8)
@@ -114,7 +129,8 @@ class Program:
         started = time.perf_counter()
         fault = runtime.c.ce_call(entry, slots, results, seconds)
         elapsed, stats = time.perf_counter() - started, runtime.stats
-        run = Run(fault and fault.decode(), elapsed, stats.copied, stats.peak, stats.frees, stats.blocks, stats.held)
+        unfreed = stats.held - stats.padding
+        run = Run(fault and fault.decode(), elapsed, stats.copied, stats.peak, stats.blocks, unfreed)
         if stats.failed_assertion:
             run.fault = f'fails the check "{self.library.assertions[stats.failed_assertion - 1]}"'
         if run.fault is None and self.checked:
@@ -123,8 +139,8 @@ class Program:
             self._observe_regions(regions, run)
         return run
 
-    def _place(self, signature: Signature, call: Input) -> dict[int | str, _Region]:
-        """Find memory for the globals and the arguments, and fill it."""
+    def _place(self, signature: Signature, call: Input, carried: set[str]) -> dict[int | str, _Region]:
+        """Find memory for the globals and the arguments, and fill it. The `carried` globals keep their contents."""
         regions: dict[int | str, _Region] = {}
         generator = np.random.default_rng(call.seed)
 
@@ -140,7 +156,8 @@ class Program:
             data = random_bytes(region)
             if region.start:
                 initial = self.initial.setdefault(found.name, ctypes.string_at(region.start, size))
-                ctypes.memmove(region.start, initial if found.initialized and not found.public else data, size)
+                if found.name not in carried:
+                    ctypes.memmove(region.start, initial if found.initialized and not found.public else data, size)
                 self.runtime.c.ce_mark(region.start, size, LIVE)
                 regions[found.name] = region
 
@@ -148,6 +165,7 @@ class Program:
         widths = {index: np.dtype(signature.arguments[index].dtype).itemsize for index in buffers}
         spans = {index: (value.bounds[1] - value.bounds[0]) * widths[index] for index, value in buffers.items()}
         guests = {overlap.argument for overlap in call.overlaps}
+        margins: dict[int | str, _Region] = {}
         for host in [*regions, *(index for index in buffers if index not in guests)]:
             shifts = {overlap.argument: overlap.shift for overlap in call.overlaps if overlap.host == host}
             if isinstance(host, str):
@@ -157,15 +175,23 @@ class Program:
                 # Room for what each descriptor's offset skips, with the host's own pointer aligned.
                 skipped = {index: max(buffers[index].bounds[0], 0) * widths[index] for index in shifts}
                 lead = max(skipped[index] - shifts[index] for index in shifts)
-                lead += (skipped[host] - lead) % _ALIGNMENT
-                allocated = self.runtime.c.ce_argument(lead + max(shifts[index] + spans[index] for index in shifts))
-                origin = allocated + lead
+                padding = (skipped[host] - lead) % _ALIGNMENT + dict(call.skews).get(host, 0)
+                size = padding + lead + max(shifts[index] + spans[index] for index in shifts)
+                allocated = self.runtime.c.ce_argument(size)
+                self.runtime.c.ce_mark(allocated, padding, NOTHING)
+                origin = allocated + padding + lead
+                # The function can reach what the offsets skip through a base buffer.
+                if count := (lead + min(shifts.values())) // widths[host]:
+                    label, kind = f"the memory before %arg{host}", signature.arguments[host]
+                    region = _Region(label, kind, contiguous((count,)), origin - lead, count * widths[host])
+                    ctypes.memmove(region.start, random_bytes(region), region.size)
+                    margins[label] = region
             for index, shift in shifts.items():
                 kind = signature.arguments[index]
                 region = _Region(f"%arg{index}", kind, buffers[index], origin + shift, spans[index], allocated)
                 ctypes.memmove(region.start, random_bytes(region), region.size)
                 regions[index] = region
-        return regions
+        return regions | margins
 
     @staticmethod
     def _slots(signature: Signature, call: Input, regions: dict[int | str, _Region]) -> bytes:

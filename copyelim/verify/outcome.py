@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 
+UNREACHED = "no input reaches"
+
 
 class Outcome(str, Enum):
     """The one answer that each function gets."""
@@ -30,6 +32,11 @@ class FunctionCheck:
     peak_after: int | None = None
     seconds_before: float | None = None
     seconds_after: float | None = None
+
+    @property
+    def blames_before(self) -> bool:
+        """Whether the function was not checked because BEFORE itself does not compile, run or reach the change."""
+        return self.outcome is Outcome.NOT_CHECKED and self.detail.startswith(("no usable input", "BEFORE", UNREACHED))
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@
 enum { NOTHING, LIVE, WRITTEN, CONSTANT, FREED, POPPED, HEAP_HEADER };
 enum { SOURCE_FLAG = 0x80 };
 
-enum { CHUNK_BITS = 24, ADDRESS_BITS = 48, RED_ZONE = 128, MAX_RANK = 32 };
+enum { CHUNK_BITS = 24, ADDRESS_BITS = 48, RED_ZONE = 128, MAX_RANK = 32, REUSE_WINDOW = 32 };
 #define CHUNK (1ull << CHUNK_BITS)
 #define QUARANTINE_BYTES (256ull << 20)
 #define HEAP_LIMIT (8ull << 30)
@@ -25,7 +25,7 @@ enum { CHUNK_BITS = 24, ADDRESS_BITS = 48, RED_ZONE = 128, MAX_RANK = 32 };
 typedef struct Block {
   struct Block *previous, *next;
   void *raw;
-  size_t size;
+  size_t size, capacity, padding;
   int counted;  // Allocated by the program, not by its caller.
 } Block;
 
@@ -36,14 +36,14 @@ typedef struct {
 } View;
 
 struct {
-  int64_t copied, held, peak, blocks, frees, failed_assertion;
+  int64_t copied, held, padding, peak, blocks, failed_assertion;
 } ce_stats;
 
 static uint8_t *chunks[1ull << (ADDRESS_BITS - CHUNK_BITS)];
 static Block heap = {&heap, &heap}, stack = {&stack, &stack}, dead = {&dead, &dead};
 static size_t quarantined;
 static uint64_t poison;
-static int checking;
+static int checking, reusing;
 static sigjmp_buf escape;
 static volatile sig_atomic_t running, in_allocator, expired;
 static char fault[128];
@@ -117,6 +117,10 @@ void ce_write(const char *p, size_t size) {
   }
 }
 
+void ce_aligned(const char *p, size_t alignment) {
+  if ((uintptr_t)p % alignment) fail("accesses memory that is less aligned than the access requires", "");
+}
+
 // Blocks
 
 static void detach(Block *block) {
@@ -142,15 +146,10 @@ static void release(Block *block) {
   free(block->raw);
 }
 
-// The contents start `skew` bytes past a multiple of `alignment`.
-static char *allocate(Block *list, size_t size, size_t alignment, size_t skew) {
-  in_allocator = 1;
-  char *raw = size > HEAP_LIMIT ? NULL : malloc(size + alignment + skew + 2 * RED_ZONE);
-  if (!raw && running) fail("runs out of memory", "");
-  if (!raw) abort();
-  char *p = (char *)(((uintptr_t)raw + RED_ZONE + alignment - 1) & -alignment) + skew;
-  Block *block = (Block *)(p - RED_ZONE);
-  *block = (Block){.raw = raw, .size = size, .counted = running};
+// Makes `block` a live member of `list`, of `size` uninitialised bytes.
+static char *open_block(Block *list, Block *block, size_t size) {
+  char *p = contents(block);
+  block->size = size, block->padding = 0;
   append(list, block);
   if (checking) {
     ce_mark(p, size, LIVE);
@@ -159,6 +158,32 @@ static char *allocate(Block *list, size_t size, size_t alignment, size_t skew) {
   if (list == &heap && checking) *shadow(p - 1) = HEAP_HEADER;
   leave_allocator();
   return p;
+}
+
+// The contents start `skew` bytes past a multiple of `alignment`.
+static char *allocate(Block *list, size_t size, size_t alignment, size_t skew) {
+  in_allocator = 1;
+  char *raw = size > HEAP_LIMIT ? NULL : malloc(size + alignment + skew + 2 * RED_ZONE);
+  if (!raw && running) fail("runs out of memory", "");
+  if (!raw) abort();
+  char *p = (char *)(((uintptr_t)raw + RED_ZONE + alignment - 1) & -alignment) + skew;
+  Block *block = (Block *)(p - RED_ZONE);
+  *block = (Block){.raw = raw, .capacity = size, .counted = running};
+  return open_block(list, block, size);
+}
+
+// Like the C library, hands out the block that was freed last and is large enough. NULL if there is none.
+static char *reuse(size_t size) {
+  Block *block = dead.previous;
+  for (int i = 0; i < REUSE_WINDOW && block != &dead; i++, block = block->previous) {
+    if (!block->counted || block->capacity < size || state_of(contents(block) - 1) != FREED) continue;
+    in_allocator = 1;
+    detach(block);
+    quarantined -= block->size + 2 * RED_ZONE;
+    ce_mark(contents(block), block->size, NOTHING);
+    return open_block(&heap, block, size);
+  }
+  return NULL;
 }
 
 // A dead block keeps its address for a while, so that a stale pointer finds it dead.
@@ -187,7 +212,14 @@ void *ce_malloc(size_t size) {
   ce_stats.blocks++;
   ce_stats.held += size;
   if (ce_stats.held > ce_stats.peak) ce_stats.peak = ce_stats.held;
-  return allocate(&heap, size, 64, 16);
+  char *p = reusing ? reuse(size) : NULL;
+  return p ? p : allocate(&heap, size, 64, 16);
+}
+
+// The last allocation asked for `padding` bytes more than it uses, in order to align itself.
+void ce_allocated(void *address, size_t padding) {
+  (void)address;
+  ce_stats.padding += heap.previous->padding = padding;
 }
 
 void ce_free(char *p) {
@@ -195,15 +227,14 @@ void ce_free(char *p) {
   uint8_t state = checking ? state_of(p - 1) : HEAP_HEADER;
   if (state != HEAP_HEADER) fail("frees ", state == FREED ? "a buffer twice" : "memory that is not a heap allocation");
   Block *block = (Block *)(p - RED_ZONE);
-  if (block->counted) ce_stats.blocks--, ce_stats.held -= block->size;
-  ce_stats.frees++;
+  if (block->counted) ce_stats.blocks--, ce_stats.held -= block->size, ce_stats.padding -= block->padding;
   retire(block, FREED);
 }
 
-// The size of the program's own live allocation that starts at `p`, or -1.
+// The size, without padding, of the program's own live allocation that starts at `p`, or -1.
 int64_t ce_owned(char *p) {
   Block *block = (Block *)(p - RED_ZONE);
-  return state_of(p - 1) == HEAP_HEADER && block->counted ? (int64_t)block->size : -1;
+  return state_of(p - 1) == HEAP_HEADER && block->counted ? (int64_t)(block->size - block->padding) : -1;
 }
 
 void *ce_alloca(size_t size, size_t alignment) { return allocate(&stack, size, alignment < 16 ? 16 : alignment, 0); }
@@ -302,13 +333,13 @@ void ce_start(void) {
   for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) sigaction(numbers[i], &action, NULL);
 }
 
-// Forgets the last call. New memory will repeat `pattern`.
-void ce_reset(uint64_t pattern, int checked) {
+// Forgets the last call. New memory will repeat `pattern`, and come from freed blocks if `reused`.
+void ce_reset(uint64_t pattern, int checked, int reused) {
   Block *lists[] = {&heap, &stack, &dead};
   for (int i = 0; i < 3; i++)
     while (lists[i]->next != lists[i]) release(lists[i]->next);
   memset(&ce_stats, 0, sizeof ce_stats);
-  quarantined = 0, poison = pattern, checking = checked;
+  quarantined = 0, poison = pattern, checking = checked, reusing = reused;
 }
 
 // NULL if the call returns within `seconds` of processor time, else what went wrong.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from copyelim.verify.symbols import Module, Symbol
@@ -14,6 +14,8 @@ _TYPES |= {f"f{8 * width}": f"<f{width}" for width in (2, 4, 8)}
 _TYPES |= {f"{sign}i{8 * width}": f"<i{width}" for width in (1, 2, 4, 8) for sign in ("", "s", "u")}
 _RESTRICTED = re.compile(r'"bufferization\.\w+"\((?:%\S+, )?(%[^)]+)\).*[{ ]restrict[,}]')
 _ALLOCATED = re.compile(r'(%\w+) = "memref\.alloca?"')
+_FREES = re.compile(r'"\w+\.(?:de|re)alloc"|@free\b')
+_READS_ADDRESSES = re.compile(r'"(?:memref\.extract_aligned_pointer_as_index|bufferization\.dealloc|llvm\.|ptr\.)')
 _CONSTANT = re.compile(r'"arith\.constant"\(\) <\{value = (\d+) : index')
 
 
@@ -38,6 +40,8 @@ class Buffer(Scalar):
     is_tensor: bool = False
     distinct: bool = False
     """Whether the program is promised that this argument overlaps no other."""
+    alignment: int = 1
+    """What `llvm.align` promises of this argument, in bytes."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,17 @@ class Signature:
     numbers: tuple[int, ...]
     """Sizes and constants in the function: good guesses for a dynamic size."""
     has_tensors: bool
+    frees: bool
+    """Whether the code has a deallocation, on whatever path."""
+    reads_addresses: bool
+    """Whether the code can tell where the allocator put a buffer."""
+    changed_callees: tuple[str, ...] = ()
+    """The functions that it may call and whose code differs in the other version."""
+
+    @property
+    def state(self) -> list[str]:
+        """The globals through which only the module's own functions affect each other."""
+        return [found.name for found in self.globals if not found.public]
 
 
 def has_tensors(text: str) -> bool:
@@ -77,17 +92,26 @@ def signature_of(module: Module, name: str, ir: Any) -> Signature:
     except ir.MLIRError:
         raise CannotRun("its signature has a type that the bindings cannot read") from None
     function = ir.FunctionType(ir.TypeAttr(properties["function_type"]).value)
-    attributes = list(ir.ArrayAttr(properties["arg_attrs"])) if "arg_attrs" in properties else []
-    noalias = {index for index, found in enumerate(attributes) if "llvm.noalias" in ir.DictAttr(found)}
+    attributes = list(map(ir.DictAttr, ir.ArrayAttr(properties["arg_attrs"]))) if "arg_attrs" in properties else []
     promised = _promises_disjointness(code)
     numbers = {int(n) for n in _CONSTANT.findall(code) + re.findall(r"(?<=[<x])\d+(?=x)", code)}
+
+    def argument(index: int, type_: Any) -> Scalar:
+        given = attributes[index] if attributes else {}
+        kind = _describe(type_, ir, promised or "llvm.noalias" in given)
+        if isinstance(kind, Buffer) and "llvm.align" in given:
+            return replace(kind, alignment=ir.IntegerAttr(given["llvm.align"]).value)
+        return kind
+
     return Signature(
         name,
-        tuple(_describe(found, ir, promised or index in noalias) for index, found in enumerate(function.inputs)),
+        tuple(argument(index, found) for index, found in enumerate(function.inputs)),
         tuple(_describe(found, ir) for found in function.results),
         tuple(_global(symbol, ir) for symbol in reached if _is_mutable_global(symbol)),
         tuple(sorted(n for n in numbers if n <= 1024)),
         has_tensors(code),
+        bool(_FREES.search(code)),
+        bool(_READS_ADDRESSES.search(code)),
     )
 
 

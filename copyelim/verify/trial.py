@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from copyelim.verify.compare import first_difference, new_leak
 from copyelim.verify.inputs import Input, Sampler
 from copyelim.verify.native import OUT_OF_TIME, Program, Run
-from copyelim.verify.outcome import FunctionCheck, Outcome
+from copyelim.verify.outcome import UNREACHED, FunctionCheck, Outcome
 from copyelim.verify.signature import Scalar, Signature
 
 # What uninitialised memory holds: as floats NaN, huge, hugely negative, zero, about 1 and about -1.
 _POISONS = tuple(0x0101010101010101 * byte for byte in (0xFF, 0x7B, 0xFB, 0x00, 0x3F, 0xBF))
 _TIMED_CALLS = 5
+_HISTORY_LENGTHS = (1, 1, 2, 3, 5, 9)
+_PEER_GUESSES, _PEER_INPUTS = 64, 8
+_Draw = Callable[[], Input | None]
 
 
 class _Differs(Exception):
@@ -34,6 +37,8 @@ class Trial:
     timeout: float
     inputs: int
     """How many inputs to vary, and how many overlaps to try."""
+    peers: tuple[Signature, ...] = ()
+    """The functions that share private globals with this one, itself included."""
     agreed: int = 0
     overlapped: int = 0
     discarded: int = 0
@@ -45,20 +50,25 @@ class Trial:
     """Whether BEFORE leaves freeing to a later pass, so that leaks mean nothing."""
     slowest: float = 0
     written: set[int | str] = field(default_factory=set)
+    reached: set[str] = field(default_factory=set)
+    """The changed callees that ran on an input that agreed."""
     started: float = field(default_factory=time.monotonic)
 
     def check(self) -> FunctionCheck:
         try:
             self._explore()
-            if self.leak and not self.unmanaged and not self.signature.has_tensors:
+            if self.leak and not self.unmanaged:
                 raise _Differs(self.leak)
         except _Differs as difference:
             return self._verdict(Outcome.DIFFERENT, str(difference))
         if not self.agreed:
             return self._verdict(Outcome.NOT_CHECKED, f"no usable input: {self.cause}")
+        if missed := [name for name in self.signature.changed_callees if name not in self.reached]:
+            return self._verdict(Outcome.NOT_CHECKED, f"{UNREACHED} @{missed[0]}, which differs")
         detail = f"{self.agreed} input{'s' * (self.agreed != 1)}"
         detail += f", {self.overlapped} of them overlapping" if self.overlapped else ""
         detail += f"; {self.discarded} more discarded" if self.discarded else ""
+        detail += "; AFTER leaks more, but freeing is left to a later pass" if self.leak else ""
         return self._verdict(Outcome.SAME, detail + ("; stopped early for time" if self._late() else ""))
 
     def time(self, program: Program) -> float | None:
@@ -79,11 +89,17 @@ class Trial:
                 break
             if self._agree(sampler.draw(knobs, flavours[(number + 1) % len(flavours)])):
                 usable.append(knobs)
-        if not self.distinct_args:
-            for call in self._overlaps(sampler, usable, flavours):
-                if self._late():
-                    break
-                self.overlapped += self._agree(call)
+
+        def draw() -> Input | None:
+            knobs = sampler.random.choice([usable[0], sampler.random.choice(usable)])
+            return sampler.draw(knobs, sampler.random.choice(flavours))
+
+        overlaps = () if self.distinct_args else self._overlaps(sampler, draw)
+        for call in itertools.chain(self._sequences(sampler, draw), self._misalignments(sampler, draw), overlaps):
+            if self._late():
+                break
+            if call and self._agree(call):
+                self.overlapped += bool(call.overlaps)
 
     def _start(self, sampler: Sampler) -> tuple[list[tuple[int, ...]], list[int]]:
         """Search for knobs that BEFORE accepts. Also gives the ranges of contents that are still worth trying."""
@@ -95,11 +111,34 @@ class Trial:
                     return [], []
         return [], []
 
-    def _overlaps(self, sampler: Sampler, usable: list[tuple[int, ...]], flavours: list[int]) -> Iterator[Input | None]:
-        def draw() -> Input | None:
-            knobs = sampler.random.choice([usable[0], sampler.random.choice(usable)])
-            return sampler.draw(knobs, sampler.random.choice(flavours))
+    def _sequences(self, sampler: Sampler, draw: _Draw) -> Iterator[Input | None]:
+        """Calls that find the private globals as earlier calls left them: each peer once, then any of them."""
+        if not self.signature.state:
+            return
+        peers = self.peers or (self.signature,)
+        accepted = {peer.name: self._accepted(peer) for peer in peers}
+        peers = tuple(peer for peer in peers if accepted[peer.name])
+        if not peers:
+            return
+        lengths = itertools.islice(itertools.cycle(_HISTORY_LENGTHS), self.inputs)
+        for called in [*([peer] for peer in peers), *(sampler.random.choices(peers, k=length) for length in lengths)]:
+            history = tuple((peer, sampler.random.choice(accepted[peer.name])) for peer in called)
+            yield (call := draw()) and replace(call, history=history)
 
+    def _accepted(self, peer: Signature) -> list[Input]:
+        """Some inputs on which BEFORE's `peer` runs."""
+        sampler = Sampler(peer, self.seed)
+        knobs = itertools.islice(itertools.cycle(sampler.guesses()), _PEER_GUESSES)
+        calls = (sampler.draw(guess, number % 3) for number, guess in enumerate(knobs) if not self._late(0.75))
+        fine = (call for call in calls if call and not self.before.call(peer, call, 0, self._limit()).fault)
+        return list(itertools.islice(fine, _PEER_INPUTS))
+
+    def _misalignments(self, sampler: Sampler, draw: _Draw) -> Iterator[Input]:
+        for _ in range(max(2, self.inputs // 4)):
+            if (call := draw()) and (call := sampler.misaligned(call)).skews:
+                yield call
+
+    def _overlaps(self, sampler: Sampler, draw: _Draw) -> Iterator[Input | None]:
         plans = sampler.overlap_plans(self.written)
         if plans and (call := draw()):
             yield sampler.all_overlapped(call)
@@ -113,30 +152,50 @@ class Trial:
             return False
         turn = self.agreed % len(_POISONS)
         poisons = _POISONS[turn:] + _POISONS[:turn]
-        limit = min(1 + 50 * self.slowest, self.timeout) if self.agreed else self.timeout
-        befores = [self.before.call(self.signature, call, poisons[1], limit)]
-        if befores[0].fault:
-            return self._discard(call, befores[0])
-        self.slowest = max(self.slowest, befores[0].seconds)
-        after = self.after.call(self.signature, call, poisons[0], 2 + 20 * befores[0].seconds)
-        if first_difference(befores, after):
-            # Only now is it worth learning what BEFORE takes from uninitialised memory.
-            befores += [self.before.call(self.signature, call, p, limit) for p in poisons if p != poisons[1]]
-            if faulty := next((run for run in befores if run.fault), None):
-                return self._discard(call, faulty)
-        before = befores[0]
-        if self.first is None and not after.fault:
-            self.first = call, before, after
-        if difference := first_difference(befores, after) if len(befores) > 1 else None:
-            raise _Differs(f"with {call.describe(self.signature)}: {difference}")
-        self.unmanaged |= before.leaked_blocks > 0 and before.frees == 0
-        if self.leak is None and (leak := new_leak(before, after)):
-            self.leak = f"with {call.describe(self.signature)}: {leak}"
+        self._called()
+        before = self.before.call(self.signature, call, poisons[1], self._limit())
+        if before.fault:
+            return self._discard(call, before)
+        self.slowest = max(self.slowest, before.seconds)
+        # Reuse hides uses of freed memory, so it comes second, and only where the code could notice it.
+        heaps = [call, replace(call, reuses_addresses=True)] if self.signature.reads_addresses else [call]
+        befores = [before, *(self.before.call(self.signature, heap, poisons[1], self._limit()) for heap in heaps[1:])]
+        for heap, old in zip(heaps, tuple(befores), strict=True):
+            if old.fault:
+                return self._discard(heap, old)
+            limit = 2 + 20 * (self.slowest if call.history else old.seconds)
+            after = self.after.call(self.signature, heap, poisons[0], limit)
+            if first_difference([old], after):
+                # Only now is it worth learning what BEFORE takes from uninitialised memory.
+                befores += [
+                    self.before.call(self.signature, heap, p, self._limit()) for p in poisons if p != poisons[1]
+                ]
+                if faulty := next((run for run in befores if run.fault), None):
+                    return self._discard(heap, faulty)
+                difference = first_difference(befores, after)
+            else:
+                difference = None
+            if self.first is None and not after.fault:
+                self.first = call, old, after
+            if difference:
+                raise _Differs(f"with {heap.describe(self.signature)}: {difference}")
+            if self.leak is None and (leak := new_leak(old, after)):
+                self.leak = f"with {heap.describe(self.signature)}: {leak}"
+        self.unmanaged |= self.signature.has_tensors or (before.leaked_blocks > 0 and not self.signature.frees)
         for label, memory in before.seen.items():
-            if memory.written is not None and memory.written.any():
+            if memory.written is not None and memory.written.any() and label[0] in "@%":
                 self.written.add(label[1:] if label.startswith("@") else int(label.removeprefix("%arg")))
+        self.reached |= self._called()
         self.agreed += 1
         return True
+
+    def _called(self) -> set[str]:
+        """The changed callees that BEFORE ran since this was last asked."""
+        return {name for name in self.signature.changed_callees if self.before.was_called(name)}
+
+    def _limit(self) -> float:
+        """The seconds that a call of BEFORE may take."""
+        return min(1 + 50 * self.slowest, self.timeout) if self.agreed else self.timeout
 
     def _discard(self, call: Input, run: Run) -> bool:
         if not self.discarded:
