@@ -81,7 +81,7 @@ class Builder:
         """Compile with every check or, if `fast`, with none and at -O3."""
         variables = [name for name in variables if name in module.symbols]
         text = module.extract([*functions, *variables])
-        passes = [*self.prelude, *(self._bufferize() if has_tensors(text) else ()), *_LOWER_OWNERSHIP]
+        passes = [*self.prelude, *to_memrefs(self.bufferize_options if has_tensors(text) else None)]
         assertions: tuple[str, ...] = ()
         if not fast:
             if self.check_ops:
@@ -102,12 +102,6 @@ class Builder:
             llvm = instrument.export(instrument.hook_entries(instrument.hook_accesses(llvm)), functions, variables)
         path = self._link(llvm, ("-O3", "-mcpu=native") if fast else ("-O0",))
         return Library(path, tuple(functions), tuple(variables), assertions)
-
-    def _bufferize(self) -> list[str]:
-        options = self.bufferize_options.split()
-        needed = ["bufferize-function-boundaries", "allow-return-allocs-from-loops"]
-        options = [option for option in options if option.partition("=")[0] not in needed] + needed
-        return ["--convert-elementwise-to-linalg", f"--one-shot-bufferize={' '.join(options)}"]
 
     def _lowered(self, text: str, *passes: str) -> str:
         try:
@@ -134,6 +128,15 @@ class Builder:
 
     def _run(self, *command: str, text: str = "") -> str:
         return run_tool(list(command), text, self.timeout)
+
+
+def to_memrefs(bufferize_options: str | None) -> list[str]:
+    """The passes that leave only plain allocations, copies and frees. With options, they bufferize tensors first."""
+    if bufferize_options is None:
+        return [*_LOWER_OWNERSHIP]
+    needed = ["bufferize-function-boundaries", "allow-return-allocs-from-loops"]
+    options = [option for option in bufferize_options.split() if option.partition("=")[0] not in needed] + needed
+    return ["--convert-elementwise-to-linalg", f"--one-shot-bufferize={' '.join(options)}", *_LOWER_OWNERSHIP]
 
 
 @functools.cache

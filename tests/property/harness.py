@@ -1,28 +1,39 @@
 """Check the properties on many programs at once: a batch costs one native compilation of each side."""
 
+import multiprocessing
 import random
 import re
-import subprocess
+import signal
 import traceback
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hypothesis import strategies as st
+from mutants import breed
 from programs import SHAPES, buffer_program, tensor_program
+from stock import DEALLOCATE, run_passes
 
 from copyelim.engine import process
+from copyelim.errors import CopyelimError
 from copyelim.options import Options
 from copyelim.passes import RULES
 from copyelim.results import Status
+from copyelim.source.reader import read
 from copyelim.verify import Effort, Outcome, verify
-from copyelim.verify.toolchain import find_toolchains
+from copyelim.verify.build import to_memrefs
 
-# The programs are well defined by construction, so the run-time checks of each op are left to the reducer.
+# The run-time checks of each op are slow to compile, so they are left for the programs that fail without them.
 QUICK = Effort(inputs=8, check_ops=False)
+CAREFUL = Effort(inputs=16)
 UNUSABLE = "the program itself does not run"
 # Programs to a call of the engine: enough to share its start-up, few enough to retry one by one if it raises.
 _GROUP = 10
 _MARKER = "// next program\n"
+_ENDS = "the rewrite ends and its output verifies"
+_REWRITE_SECONDS, _RUN_SECONDS = 20, 1
+# Ops that `verify` cannot run. Their programs still have the properties that need no execution.
+_NOT_NATIVE = re.compile(r'^ *(?:%.*? = )?(?:"|(?:gpu|nvgpu|amdgpu|async)\.)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,7 +41,9 @@ class Batch:
     programs: tuple = field(repr=False)
     options: Options
     order: tuple
-    """Another order of the rules."""
+    """Another order of the rules to try, unless it is empty."""
+    origins: dict = field(default_factory=dict, repr=False)
+    """How each program that is a mutant came about."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,8 @@ class Verdict:
     output: str = ""
     broken: str | None = None
     detail: str = ""
+    rules: tuple = ()
+    """Those that the rewrite applied."""
 
 
 @st.composite
@@ -60,15 +75,16 @@ def batches(draw, size, *, distinct_args, tensors=False, salt=0):
     return Batch(tuple(texts), Options(distinct_args=distinct_args), tuple(order))
 
 
+def mutant_batch(seeds, size, seed, number):
+    """Batch `number` of a campaign of mutants. Every other one has `--distinct-args`."""
+    generator = random.Random(f"{seed} {number}")
+    origins = breed(generator, seeds, size)
+    return Batch(tuple(origins), Options(distinct_args=bool(number % 2)), (), origins)
+
+
 def deallocated(programs):
     """Each program after MLIR's ownership-based deallocation, or as it was if that rejects it."""
-    if not programs:
-        return []
-    tool, separator = find_toolchains()[0].mlir_opt, "// -----\n"
-    command = [tool, "--split-input-file", "--buffer-deallocation-pipeline", "--mlir-print-local-scope"]
-    printed = subprocess.run(command, input=separator.join(programs), capture_output=True, text=True, check=False)
-    bodies = ("".join(re.findall(r"^  (.*\n)", module, re.MULTILINE)) for module in printed.stdout.split(separator))
-    return [body.replace("@dealloc_helper", "@p_free") or text for body, text in zip(bodies, programs, strict=True)]
+    return [freed or text for freed, text in zip(run_passes(programs, DEALLOCATE), programs, strict=True)]
 
 
 def join(programs):
@@ -81,8 +97,7 @@ def split(module):
 
 def check(batch, effort=QUICK):
     """A verdict for each program."""
-    groups = (batch.programs[start : start + _GROUP] for start in range(0, len(batch.programs), _GROUP))
-    rewrites = [rewrite for group in groups for rewrite in _rewrite(replace(batch, programs=group))]
+    rewrites = _rewrite_apart(batch)
     verdicts = [verdict for verdict, _ in rewrites]
     runs = []
     for number, (text, (verdict, reordered)) in enumerate(zip(batch.programs, rewrites, strict=True)):
@@ -90,48 +105,87 @@ def check(batch, effort=QUICK):
             runs.append((number, verdict.output, "the same results"))
         if reordered not in (text, verdict.output):
             runs.append((number, reordered, "the same results in any order of rules"))
-    outcomes = _run([(batch.programs[number], output) for number, output, _ in runs], batch.options, effort)
-    for (number, output, name), outcome in reversed(list(zip(runs, outcomes, strict=True))):
-        if outcome.outcome is Outcome.DIFFERENT:
-            verdicts[number] = Verdict(True, output, name, outcome.detail)
-        elif outcome.outcome is Outcome.NOT_CHECKED:
-            unusable = outcome.detail.startswith(("no usable input", "BEFORE"))
-            verdicts[number] = Verdict(True, output, UNUSABLE if unusable else "the output compiles", outcome.detail)
+    # Only modules with tensors need bufferizing.
+    for tensors in (False, True):
+        alike = [run for run in runs if ("tensor<" in batch.programs[run[0]]) == tensors]
+        # One program that does not compile would cost its batch many compilations.
+        lowered = run_passes([batch.programs[run[0]] for run in alike], *to_memrefs("" if tensors else None))
+        for (number, *_), text in zip(alike, lowered, strict=True):
+            if (not text or _NOT_NATIVE.search(text)) and not verdicts[number].broken:
+                verdicts[number] = replace(verdicts[number], broken=UNUSABLE, detail="it cannot run natively")
+        alike = [run for run, text in zip(alike, lowered, strict=True) if text and not _NOT_NATIVE.search(text)]
+        outcomes = _run([(batch.programs[number], output) for number, output, _ in alike], batch.options, effort)
+        for (number, output, name), outcome in reversed(list(zip(alike, outcomes, strict=True))):
+            unusable = outcome.blames_before or outcome.detail.endswith("at its boundary")
+            if outcome.outcome is not Outcome.SAME and not (unusable and verdicts[number].broken):
+                broken = (
+                    name if outcome.outcome is Outcome.DIFFERENT else UNUSABLE if unusable else "the output compiles"
+                )
+                verdicts[number] = replace(verdicts[number], output=output, broken=broken, detail=outcome.detail)
     return verdicts
 
 
 def _run(pairs, options, effort):
+    """For each pair, the worst check of its functions."""
     if not pairs:
         return []
     before, after = (join(side) for side in zip(*pairs, strict=True))
-    checks = {c.name: c for c in verify(before, after, options=options, timeout=10, effort=effort).functions}
-    if len(pairs) > 1 and any(c.detail.startswith("the toolchain") for c in checks.values()):
+    checks = verify(before, after, options=options, timeout=_RUN_SECONDS, effort=effort).functions
+    if len(pairs) > 1 and any(check.detail.startswith("the toolchain") for check in checks):
         return _run(pairs[: len(pairs) // 2], options, effort) + _run(pairs[len(pairs) // 2 :], options, effort)
-    return [checks[f"p{number}_main"] for number in range(len(pairs))]
+    return [
+        max(found, key=lambda check: (check.outcome is Outcome.DIFFERENT, check.outcome is not Outcome.SAME))
+        for found in _by_program(checks, lambda check: check.name, len(pairs))
+    ]
+
+
+def _rewrite_apart(batch):
+    """`_rewrite` in a child process, so that a crash or a hang of the engine is one program's verdict."""
+    pending = [batch.programs[start : start + _GROUP] for start in range(0, len(batch.programs), _GROUP)]
+    rewrites = []
+    while pending:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
+            try:
+                while pending:
+                    rewrites += child.submit(_rewrite_in_time, replace(batch, programs=pending[0])).result()
+                    del pending[0]
+            except BrokenProcessPool:
+                if len(group := pending.pop(0)) == 1:
+                    rewrites.append((Verdict(broken=_ENDS, detail="it crashed, or ran out of time"), group[0]))
+                else:
+                    pending[:0] = [(text,) for text in group]
+    return rewrites
+
+
+def _rewrite_in_time(batch):
+    signal.setitimer(signal.ITIMER_VIRTUAL, _REWRITE_SECONDS)
+    return _rewrite(batch)
 
 
 def _rewrite(batch):
     """For each program, the verdict on all that needs no execution, and its rewrite in the other order."""
     module, options, programs = join(batch.programs), batch.options, batch.programs
-    stage = "the rewrite ends and its output verifies"
+    stage = _ENDS
     try:
         section, output = process(module, "batch.mlir", options, write=True)
         analysis, _ = process(module, "batch.mlir", options, write=False)
         _, again = process(output, "batch.mlir", options, write=True)
         stage += " in any order of rules"
-        _, reordered = process(module, "batch.mlir", replace(options, rules=batch.order), write=True)
+        reordered = output
+        if batch.order:
+            _, reordered = process(module, "batch.mlir", replace(options, rules=batch.order), write=True)
     except Exception as error:
         if len(programs) == 1:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             detail = f"{type(error).__name__} in {Path(frame.filename).name}:{frame.lineno}: {error}"
-            return [(Verdict(broken=stage, detail=detail), programs[0])]
+            return [(Verdict(broken=stage if is_valid(programs[0], options) else UNUSABLE, detail=detail), programs[0])]
         return [rewrite for text in programs for rewrite in _rewrite(replace(batch, programs=(text,)))]
 
-    found, predicted = _by_program(section, len(programs)), _by_program(analysis, len(programs))
+    found, predicted = (_by_program(one.findings, lambda f: f.function, len(programs)) for one in (section, analysis))
     verdicts = []
     for text, once, twice, findings, dry in zip(programs, split(output), split(again), found, predicted, strict=True):
-        verdict = Verdict(once != text, once)
-        promised = any(finding.status in (Status.REMOVABLE, Status.GUARDED) for finding in dry)
+        rules = {finding.rule for finding in dry if finding.status in (Status.REMOVABLE, Status.GUARDED)}
+        verdict, promised = Verdict(once != text, once, rules=tuple(sorted(rules))), bool(rules)
         if findings != dry or promised != verdict.rewritten:
             detail = "the findings differ" if findings != dry else f"promised: {promised}, changed: {verdict.rewritten}"
             verdict = replace(verdict, broken="analyze agrees with rewrite", detail=detail)
@@ -141,8 +195,17 @@ def _rewrite(batch):
     return list(zip(verdicts, split(reordered), strict=True))
 
 
-def _by_program(section, count):
-    findings = [[] for _ in range(count)]
-    for finding in section.findings:
-        findings[int(re.match(r"@?p(\d+)_", finding.function)[1])].append(finding)
-    return findings
+def is_valid(text, options):
+    """Whether this is a program that the bindings accept. They may be stricter than the toolchain."""
+    try:
+        read(text, "program.mlir", options)
+    except CopyelimError:
+        return False
+    return "@p_main" in text
+
+
+def _by_program(items, function_of, count):
+    groups = [[] for _ in range(count)]
+    for item in items:
+        groups[int(re.match(r"@?p(\d+)_", function_of(item))[1])].append(item)
+    return groups

@@ -6,14 +6,9 @@ Hypothesis would shrink with one native compilation per attempt. Here each round
 import re
 from dataclasses import replace
 
-from harness import check
-
-from copyelim.errors import CopyelimError
-from copyelim.source.reader import read
-from copyelim.verify import Effort
+from harness import CAREFUL, check, is_valid
 
 _ROUNDS = 6
-_CAREFUL = Effort(inputs=16)
 _NAME = re.compile(r"[%@][\w.$-]+")
 
 
@@ -23,8 +18,8 @@ def reduce(batch, text, verdict):
     def failing(deletions):
         """The deletions after which the program is valid and still fails."""
         candidates = {_without(text, deletion): deletion for deletion in deletions}
-        valid = [candidate for candidate in candidates if _is_valid(candidate, batch.options)]
-        verdicts = check(replace(batch, programs=tuple(valid)), _CAREFUL) if valid else []
+        valid = [candidate for candidate in candidates if is_valid(candidate, batch.options)]
+        verdicts = check(replace(batch, programs=tuple(valid)), CAREFUL) if valid else []
         pairs = zip(valid, verdicts, strict=True)
         return [(candidates[candidate], found) for candidate, found in pairs if kind(found) == kind(verdict)]
 
@@ -43,9 +38,16 @@ def kind(verdict):
     return verdict.broken, re.match(r"(\w+ in \S+:\d+)?", verdict.detail)[0]
 
 
-def report(batch, text, verdict):
+def symptom(verdict):
+    """A finer `kind`, to choose failures that are likely to have different causes: what went wrong, after which rules."""
+    what = re.search(r"AFTER [a-z]+ [a-z]*|aligned to|a view of|after [a-z]+,", verdict.detail)
+    return *kind(verdict), what[0] if what else "", " ".join(verdict.rules)
+
+
+def report(batch, text, verdict, origin):
     """A file that shows the failure: the program, under comments with the options and the rewritten text."""
     notes = [f"Broken: {verdict.broken}", *verdict.detail.splitlines(), f"distinct_args={batch.options.distinct_args}"]
+    notes += [f"Applied: {' '.join(verdict.rules)}", f"From: {origin}"]
     if "order" in verdict.broken:
         notes.append(f"rules={batch.order}")
     return "".join(
@@ -55,14 +57,6 @@ def report(batch, text, verdict):
 
 def _without(text, deletion):
     return "".join(line for number, line in enumerate(text.splitlines(keepends=True)) if number not in deletion)
-
-
-def _is_valid(text, options):
-    try:
-        read(text, "candidate.mlir", options)
-    except CopyelimError:
-        return False
-    return "@p_main" in text
 
 
 def _deletions(lines):
