@@ -61,6 +61,8 @@ def _difference(label: str, befores: Sequence[Memory], after: Memory) -> str | N
 
 def _numbers(memory: Memory) -> Array:
     values = np.ascontiguousarray(memory.values).reshape(-1)
+    if memory.kind.element == "i1":
+        return np.asarray(values.view(np.uint8) & 1 != 0)
     return (values.astype(np.uint32) << 16).view(np.float32) if memory.kind.element == "bf16" else values
 
 

@@ -67,15 +67,13 @@ def _plan_function(before: Module, after: Module, name: str, ir: Any) -> Signatu
         return FunctionCheck(name, Outcome.DIFFERENT, "AFTER does not define it")
     if len({(side.symbols[name].public, side.symbols[name].has_c_interface) for side in (before, after)}) > 1:
         return FunctionCheck(name, Outcome.DIFFERENT, "its visibility or its C interface changed")
-    old, new = signature_of(before, name, ir), signature_of(after, name, ir)
+    old, new = _callable("BEFORE", before, name, ir), _callable("AFTER", after, name, ir)
     if not _same_types(old.arguments, new.arguments) or not _same_types(old.results, new.results):
         return FunctionCheck(name, Outcome.DIFFERENT, "its signature changed")
     old_types, new_types = ({found.name: found.type for found in side.globals} for side in (old, new))
     for found in old.globals:
         if new_types.get(found.name, found.type) != found.type or (found.public and found.name not in after.symbols):
             return FunctionCheck(name, Outcome.DIFFERENT, f"the global @{found.name} changed its type or is gone")
-    for side in (before, after):
-        require_observable(side.reachable([name]))
     return replace(
         old,
         globals=old.globals + tuple(found for found in new.globals if found.name not in old_types),
@@ -89,6 +87,14 @@ def _plan_function(before: Module, after: Module, name: str, ir: Any) -> Signatu
             and before.code(callee.name) != after.code(callee.name)
         ),
     )
+
+
+def _callable(side: str, module: Module, name: str, ir: Any) -> Signature:
+    try:
+        require_observable(module.reachable([name]))
+        return signature_of(module, name, ir)
+    except CannotRun as cause:
+        raise CannotRun(f"{side} cannot be run: {cause}") from None
 
 
 def _same_types(old: Sequence[Scalar], new: Sequence[Scalar]) -> bool:

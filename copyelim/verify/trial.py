@@ -16,8 +16,8 @@ from copyelim.verify.signature import Scalar, Signature
 # What uninitialised memory holds: as floats NaN, huge, hugely negative, zero, about 1 and about -1.
 _POISONS = tuple(0x0101010101010101 * byte for byte in (0xFF, 0x7B, 0xFB, 0x00, 0x3F, 0xBF))
 _TIMED_CALLS = 5
-_HISTORY_LENGTHS = (1, 1, 2, 3, 5, 9)
-_PEER_GUESSES, _PEER_INPUTS = 64, 8
+_HISTORY_LENGTHS = (2, 1, 5, 3, 9, 1)
+_PEER_GUESSES, _GUESSES_PER_INPUT = 64, 16
 _Draw = Callable[[], Input | None]
 
 
@@ -103,7 +103,7 @@ class Trial:
 
     def _start(self, sampler: Sampler) -> tuple[list[tuple[int, ...]], list[int]]:
         """Search for knobs that BEFORE accepts. Also gives the ranges of contents that are still worth trying."""
-        for knobs in sampler.guesses():
+        for knobs in itertools.islice(sampler.guesses(), _GUESSES_PER_INPUT * self.inputs):
             for flavour in range(3):
                 if self._agree(sampler.draw(knobs, flavour)):
                     return [knobs], list(range(flavour, 3))
@@ -120,7 +120,7 @@ class Trial:
         peers = tuple(peer for peer in peers if accepted[peer.name])
         if not peers:
             return
-        lengths = itertools.islice(itertools.cycle(_HISTORY_LENGTHS), self.inputs)
+        lengths = itertools.islice(itertools.cycle(_HISTORY_LENGTHS), self.inputs // 2)
         for called in [*([peer] for peer in peers), *(sampler.random.choices(peers, k=length) for length in lengths)]:
             history = tuple((peer, sampler.random.choice(accepted[peer.name])) for peer in called)
             yield (call := draw()) and replace(call, history=history)
@@ -131,7 +131,7 @@ class Trial:
         knobs = itertools.islice(itertools.cycle(sampler.guesses()), _PEER_GUESSES)
         calls = (sampler.draw(guess, number % 3) for number, guess in enumerate(knobs) if not self._late(0.75))
         fine = (call for call in calls if call and not self.before.call(peer, call, 0, self._limit()).fault)
-        return list(itertools.islice(fine, _PEER_INPUTS))
+        return list(itertools.islice(fine, 1 + self.inputs // 3))
 
     def _misalignments(self, sampler: Sampler, draw: _Draw) -> Iterator[Input]:
         for _ in range(max(2, self.inputs // 4)):

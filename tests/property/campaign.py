@@ -16,7 +16,10 @@ from harness import CAREFUL, UNUSABLE, batches, check, mutant_batch
 from mutants import SEED_FOLDERS, load_seeds
 from reducer import kind, reduce, report, symptom
 
-BATCH, MUTANT_BATCH = 100, 200
+from copyelim.verify import Effort
+
+BATCH, MUTANT_BATCH = 100, 250
+_GLANCE = Effort(inputs=4, check_ops=False)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -80,7 +83,7 @@ def run_mutants(count, seed, seeds, *, jobs=1):
 def _check_mutants(seeds, size, seed, number):
     """A mutant may be ill defined in ways that only the checks of each op show, so a failure must survive those."""
     batch = mutant_batch(seeds, size, seed, number)
-    verdicts = dict(zip(batch.programs, check(batch), strict=True))
+    verdicts = dict(zip(batch.programs, check(batch, _GLANCE), strict=True))
     suspects = tuple(text for text, verdict in verdicts.items() if verdict.broken not in (None, UNUSABLE))
     verdicts.update(zip(suspects, check(replace(batch, programs=suspects), CAREFUL), strict=True))
     return batch, list(verdicts.values())

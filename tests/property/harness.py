@@ -44,6 +44,8 @@ class Batch:
     """Another order of the rules to try, unless it is empty."""
     origins: dict = field(default_factory=dict, repr=False)
     """How each program that is a mutant came about."""
+    dry_run: bool = True
+    """Whether to compare `analyze` with `rewrite`."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,9 @@ def mutant_batch(seeds, size, seed, number):
     """Batch `number` of a campaign of mutants. Every other one has `--distinct-args`."""
     generator = random.Random(f"{seed} {number}")
     origins = breed(generator, seeds, size)
-    return Batch(tuple(origins), Options(distinct_args=bool(number % 2)), (), origins)
+    # One tensor in a module makes the engine bufferize all of it.
+    programs = tuple(sorted(origins, key=lambda text: "tensor<" in text))
+    return Batch(programs, Options(distinct_args=bool(number % 2)), (), origins, dry_run=False)
 
 
 def deallocated(programs):
@@ -116,7 +120,7 @@ def check(batch, effort=QUICK):
         alike = [run for run, text in zip(alike, lowered, strict=True) if text and not _NOT_NATIVE.search(text)]
         outcomes = _run([(batch.programs[number], output) for number, output, _ in alike], batch.options, effort)
         for (number, output, name), outcome in reversed(list(zip(alike, outcomes, strict=True))):
-            unusable = outcome.blames_before or outcome.detail.endswith("at its boundary")
+            unusable = outcome.blames_before
             if outcome.outcome is not Outcome.SAME and not (unusable and verdicts[number].broken):
                 broken = (
                     name if outcome.outcome is Outcome.DIFFERENT else UNUSABLE if unusable else "the output compiles"
@@ -168,7 +172,7 @@ def _rewrite(batch):
     stage = _ENDS
     try:
         section, output = process(module, "batch.mlir", options, write=True)
-        analysis, _ = process(module, "batch.mlir", options, write=False)
+        analysis = process(module, "batch.mlir", options, write=False)[0] if batch.dry_run else section
         _, again = process(output, "batch.mlir", options, write=True)
         stage += " in any order of rules"
         reordered = output

@@ -39,7 +39,7 @@ def kind(verdict):
 
 
 def symptom(verdict):
-    """A finer `kind`, to choose failures that are likely to have different causes: what went wrong, after which rules."""
+    """A finer `kind`, to choose failures that may have different causes: what went wrong, after which rules."""
     what = re.search(r"AFTER [a-z]+ [a-z]*|aligned to|a view of|after [a-z]+,", verdict.detail)
     return *kind(verdict), what[0] if what else "", " ".join(verdict.rules)
 

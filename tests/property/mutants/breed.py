@@ -52,10 +52,11 @@ def breed(random, seeds, count):
 
 def _ancestor(random, seeds):
     draw = random.random()
-    if draw < 0.7 and seeds:
-        name = random.choice(list(seeds))
+    if draw < 0.83 and seeds:
+        # Short programs cost less, and a mutation is more likely to meet their copy.
+        name = min(random.choices(list(seeds), k=2), key=lambda name: len(seeds[name]))
         return seeds[name], [name]
-    if draw < 0.95:
+    if draw < 0.985:
         return buffer_program(random, managed_by_pass=random.random() < 0.3), ["generated"]
     return tensor_program(random), ["generated"]
 

@@ -7,6 +7,7 @@ from mutants.probes import Probe, is_probed
 from mutants.tree import VALUE, names_of, renamed, text_of, types_of, walk
 
 _INDEXED = re.compile(r"memref\.(load|store|subview|reinterpret_cast)|vector\.|tensor\.(insert|extract)")
+_SHAPES = ("8", "32", "2x4", "4x4", "4x8", "2x4x2")
 _ELEMENTS = {"f64": "1.0", "i32": "3", "i8": "3", "i1": "1"}
 
 
@@ -38,7 +39,7 @@ def move(m):
 def wrap(m):
     """Put a span of ops in a loop or a branch."""
     block, start, end = _span(m)
-    while _escaping(m, block.ops[start:end]):
+    while end < len(block.ops) and _escaping(m, block.ops[start:end]):
         end += 1
     if end >= len(block.ops):
         raise Inapplicable
@@ -159,6 +160,13 @@ def probe(m):
     site.insert(Probe(m, site.visible).start(value))
 
 
+def probe_new_argument(m):
+    """The same for a new argument, of a shape and an element type that few seeds have."""
+    value, sites = m.argument(f"memref<{m.pick(_SHAPES)}x{m.pick(('f32', 'f32', *_ELEMENTS))}>")
+    site = m.pick(sites)
+    site.insert(Probe(m, site.visible).start(value))
+
+
 def _statements(m):
     """The sites of all ops but terminators."""
     return [site for site in m.sites if site.index < len(site.block.ops) - 1]
@@ -182,4 +190,13 @@ def _escaping(m, ops, prefix=""):
 
 KEEP_ALIASES = {wrap: 2, outline: 4, stage: 4, hide_layout: 1, align: 2, change_element: 1, delay_tensor: 4}
 """The mutations that make no two operands overlap, with their weights."""
-MUTATIONS = KEEP_ALIASES | {probe: 12, swap_operand: 3, delete: 1, duplicate: 1, move: 2, apply_twice: 3, shift_view: 1}
+MUTATIONS = KEEP_ALIASES | {
+    probe: 10,
+    probe_new_argument: 16,
+    swap_operand: 3,
+    delete: 1,
+    duplicate: 1,
+    move: 2,
+    apply_twice: 3,
+    shift_view: 1,
+}

@@ -62,6 +62,15 @@ class Mutant:
         self.symbols.append(definition.replace("@NAME", name))
         return name
 
+    def argument(self, type_):
+        """Add a first argument to `@p_main`. Gives it, and the sites that see it."""
+        main = self.pick(op for op in self.symbols if 'sym_name = "p_main"' in op.head and "arg_attrs" not in op.head)
+        value, entry = self.value(type_), main.regions[0][0]
+        arguments = [value, *entry.arguments]
+        main.head = main.head.replace("function_type = (", f"function_type = ({type_}{', ' * (len(arguments) > 1)}")
+        entry.label = f"^bb0({', '.join(f'{found.name}: {found.type}' for found in arguments)}):"
+        return value, list(_sites(main, ()))
+
     def condition(self):
         """An `i1` that varies from input to input, and the lines that define it."""
         name = self.symbol("memref.global @NAME : memref<i1> = dense<false>")

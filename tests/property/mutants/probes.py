@@ -51,7 +51,7 @@ class Probe:
     def __init__(self, mutant, visible):
         self.m, self.indices = mutant, []
         self.others = [_buffer(value) for value in visible if is_probed(value)]
-        self.steps = mutant.pick((0, 1, 2, 3, 3, 4, 4, 5, 6))
+        self.steps = self._chain()
 
     def start(self, value):
         b = _buffer(value)
@@ -69,12 +69,12 @@ class Probe:
         op, alignment = m.pick(("alloc", "alloc", "alloca")), m.pick(("", "{alignment = 64 : i64}"))
         before += f"{t.name} = memref.{op}({', '.join(sizes)}) {alignment} : {t.type}\n"
         before += self._copy(b, t) if m.chance(0.9) else ""
-        after = self._copy(t, b) if m.chance(0.4) else ""
+        after = self._copy(t, b) if m.chance(0.25) else ""
         return t, before, after + (f"memref.dealloc {t.name} : {t.type}\n" if op == "alloc" else "")
 
     def hidden(self, value):
         """`value` cast to a layout with fewer static numbers, and the cast."""
-        b = value if isinstance(value, Buffer) else _buffer(value)
+        b = _buffer(value)
         innermost = b.strides[-1:] if self.m.chance(0.7) else (None,) * bool(b.shape)
         view = self._derive(b, layout=(*(None for _ in b.shape[:-1]), *innermost, None), known=b.known or b)
         return view, _cast(b, view)
@@ -83,13 +83,21 @@ class Probe:
         self.others.append(b)
         if not self.steps:
             return self._accesses(b)
-        self.steps -= 1
-        steps = [self._subview] * 3 + [self._staged] * 4 + [self._hide] * 2 + [self._callee] * 2
-        steps += [self._reinterpret, self._base, self._returned, self._control, self._transpose, self._as_vectors]
-        steps += [self._reveal] * 5 if b.known else []
-        if b.element.startswith("vector"):
-            steps = [self._staged, self._callee]
-        return self.m.pick(steps)(b)
+        step = self.steps.pop(0)
+        return step(b) if step == self._callee or not b.element.startswith("vector") else self._staged(b)
+
+    def _chain(self):
+        """Mostly a view, a copy of it, and steps that make the copy's uses hard to follow. Else any order."""
+        m = self.m
+        views = [self._subview] * 5 + [self._reinterpret, self._transpose, self._as_vectors, self._hide]
+        copies = [self._staged] * 3 + [self._returned]
+        detours = [self._hide] * 4 + [self._callee] * 4
+        detours += [self._subview, self._subview, self._reinterpret, self._base, self._returned, self._control]
+        if m.chance(0.25):
+            return m.random.choices(views + copies + detours, k=m.pick(range(6)))
+        counts = m.pick((0, 1, 1, 1, 2)), m.pick((1, 1, 1, 2)), m.pick((0, 1, 1, 2, 2, 3))
+        phases = zip((views, copies, detours), counts, strict=True)
+        return [step for steps, count in phases for step in m.random.choices(steps, k=count)]
 
     # Steps
 
@@ -111,12 +119,12 @@ class Probe:
         return before + self._rest(t) + after
 
     def _hide(self, b):
+        """A cast that hides the layout, or that reveals it again."""
+        if b.known:
+            view = self._derive(b.known)
+            return _cast(b, view) + self._rest(view)
         view, line = self.hidden(b)
         return line + self._rest(view)
-
-    def _reveal(self, b):
-        view = self._derive(b.known)
-        return _cast(b, view) + self._rest(view)
 
     def _reinterpret(self, b):
         """Other strides over the start of the underlying buffer, such that elements may coincide."""
@@ -177,11 +185,14 @@ class Probe:
         """Accesses to `b`, among some to the buffers that it came from or that are in scope."""
         m = self.m
         small = [o for o in self.others if None not in o.shape and math.prod(o.shape) <= _MOST_ELEMENTS]
-        targets = [b, *(m.pick(small[-4:]) for _ in range(m.pick((0, 1, 1, 2))))]
+        targets = [b, *(m.pick(small[-4:]) for _ in range(m.pick((0, 0, 1, 1, 2))))]
         m.random.shuffle(targets)
-        kinds = [self._load, self._vector_read, self._vector_read, self._store, self._fill, self._vector_write]
+        kinds = [self._vector_read] * 4 + [self._load, self._store, self._fill, self._vector_write]
         kinds += [self._copy_out, self._copy_out, self._copy_across, self._compare_address]
-        return "".join((self._load if t.element.startswith("vector") else m.pick(kinds))(t) for t in targets)
+        writes = [self._store, self._fill, self._vector_write, self._copy_across]
+        # Writes matter most to the other buffers: they are what a copy protects against.
+        chosen = ((t, m.pick(kinds if t is b else writes)) for t in targets)
+        return "".join((self._load if t.element.startswith("vector") else access)(t) for t, access in chosen)
 
     def _load(self, b):
         (at, lines), x = self._position(b), f"%{self.m.fresh()}"
@@ -200,7 +211,7 @@ class Probe:
             return self._load(b)
         m, x = self.m, f"%{self.m.fresh()}"
         # A vector may be longer than a row: it then goes on in whatever follows the row in memory.
-        length = min(m.pick((b.shape[-1], math.prod(b.shape), 4)), math.prod(b.shape), 16)
+        length = min(m.pick((b.shape[-1], math.prod(b.shape))), math.prod(b.shape), 16)
         (at, lines), (pad, line), vector = (
             self._position(b, origin=True),
             self._number(b),
