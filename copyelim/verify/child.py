@@ -28,6 +28,7 @@ class Job:
     distinct_args: bool
     timeout: float
     inputs: int
+    call_seconds: float
 
 
 def run_job(
@@ -77,7 +78,9 @@ def serve() -> None:
     with open(sys.argv[1], "wb", buffering=0) as answers:
         for signature, peers in tasks:
             signal.setitimer(signal.ITIMER_REAL, _LIMITS_PER_FUNCTION * (job.timeout + 2))
-            trial = Trial(signature, before, after, job.seed, job.distinct_args, job.timeout, job.inputs, peers)
+            trial = Trial(
+                signature, before, after, job.seed, job.distinct_args, job.timeout, job.inputs, peers, job.call_seconds
+            )
             check = trial.check()
             if fast and check.outcome is Outcome.SAME:
                 check = replace(check, seconds_before=trial.time(fast[0]), seconds_after=trial.time(fast[1]))

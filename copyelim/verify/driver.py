@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -37,6 +38,8 @@ class Effort:
     inputs: int = 24
     check_ops: bool = True
     """Test at run time what each op requires, which is how most inputs that BEFORE rejects are recognised."""
+    call_seconds: float = math.inf
+    """The processor time after which a call of BEFORE counts as endless, if that is less than the timeout."""
 
 
 _THOROUGH = Effort()
@@ -72,7 +75,7 @@ def verify(
             names = _function_names(before, options)
             return Verification(tuple(FunctionCheck(name, Outcome.NOT_CHECKED, str(cause)) for name in names))
 
-        job = Job(builder.runtime, seed, options.distinct_args, timeout, effort.inputs)
+        job = Job(builder.runtime, seed, options.distinct_args, timeout, effort.inputs, effort.call_seconds)
         plans = plan(modules[0], modules[1], load_bindings(options.bindings).ir)
         runnable = [found for found in plans if isinstance(found, Signature)]
         checks = _compare(builder, modules, _sharing_state(runnable), job, timed=timed)

@@ -103,7 +103,7 @@ def hook_ops(generic: str) -> tuple[str, tuple[str, ...]]:
 
 def hook_allocator(llvm: str) -> str:
     """Send allocations and strided copies to the runtime, in one address space."""
-    llvm = re.sub(r" addrspace\(\d+\)", "", llvm).replace(" addrspacecast ", " bitcast ")
+    llvm = re.sub(r",? addrspace\(\d+\)", "", llvm).replace(" addrspacecast ", " bitcast ")
     llvm = re.sub(r"(@llvm\.[\w.]+)", lambda found: re.sub(r"\.p\d+", ".p0", found[1]), llvm)
     llvm = re.sub(r"^declare .* @llvm\..*", "", llvm, flags=re.MULTILINE)
     llvm = re.sub(r"@(malloc|free|memrefCopy)\(", r"@ce_\1(", llvm)

@@ -163,6 +163,8 @@ static char *open_block(Block *list, Block *block, size_t size) {
 // The contents start `skew` bytes past a multiple of `alignment`.
 static char *allocate(Block *list, size_t size, size_t alignment, size_t skew) {
   in_allocator = 1;
+  // A result that is computed from an address is as arbitrary as one from uninitialised memory, so both vary.
+  if (running) skew += (uint8_t)poison % 7 * (alignment < 64 ? 64 : alignment);
   char *raw = size > HEAP_LIMIT ? NULL : malloc(size + alignment + skew + 2 * RED_ZONE);
   if (!raw && running) fail("runs out of memory", "");
   if (!raw) abort();

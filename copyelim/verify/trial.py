@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from copyelim.verify.signature import Scalar, Signature
 # What uninitialised memory holds: as floats NaN, huge, hugely negative, zero, about 1 and about -1.
 _POISONS = tuple(0x0101010101010101 * byte for byte in (0xFF, 0x7B, 0xFB, 0x00, 0x3F, 0xBF))
 _TIMED_CALLS = 5
+_MOST_ENDLESS = 3
 _HISTORY_LENGTHS = (2, 1, 5, 3, 9, 1)
 _PEER_GUESSES, _GUESSES_PER_INPUT = 64, 16
 _Draw = Callable[[], Input | None]
@@ -39,6 +41,9 @@ class Trial:
     """How many inputs to vary, and how many overlaps to try."""
     peers: tuple[Signature, ...] = ()
     """The functions that share private globals with this one, itself included."""
+    call_seconds: float = math.inf
+    endless: int = 0
+    """How many calls of BEFORE did not finish."""
     agreed: int = 0
     overlapped: int = 0
     discarded: int = 0
@@ -107,7 +112,7 @@ class Trial:
             for flavour in range(3):
                 if self._agree(sampler.draw(knobs, flavour)):
                     return [knobs], list(range(flavour, 3))
-                if self._late():
+                if self._late() or self.endless >= _MOST_ENDLESS:
                     return [], []
         return [], []
 
@@ -195,13 +200,14 @@ class Trial:
 
     def _limit(self) -> float:
         """The seconds that a call of BEFORE may take."""
-        return min(1 + 50 * self.slowest, self.timeout) if self.agreed else self.timeout
+        return min(1 + 50 * self.slowest if self.agreed else math.inf, self.timeout, self.call_seconds)
 
     def _discard(self, call: Input, run: Run) -> bool:
         if not self.discarded:
-            within = f" in {self.timeout:g} s" if run.fault == OUT_OF_TIME else ""
+            within = f" in {self._limit():g} s" if run.fault == OUT_OF_TIME else ""
             self.cause = f"with {call.describe(self.signature)}, BEFORE {run.fault}{within}"
         self.discarded += 1
+        self.endless += run.fault == OUT_OF_TIME
         return False
 
     def _late(self, share: float = 1) -> bool:

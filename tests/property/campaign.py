@@ -18,8 +18,8 @@ from reducer import kind, reduce, report, symptom
 
 from copyelim.verify import Effort
 
-BATCH, MUTANT_BATCH = 100, 250
-_GLANCE = Effort(inputs=4, check_ops=False)
+BATCH, MUTANT_BATCH = 100, 400
+_GLANCE = Effort(inputs=4, check_ops=False, call_seconds=0.02)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 

@@ -25,13 +25,13 @@ from copyelim.verify.build import to_memrefs
 
 # The run-time checks of each op are slow to compile, so they are left for the programs that fail without them.
 QUICK = Effort(inputs=8, check_ops=False)
-CAREFUL = Effort(inputs=16)
+CAREFUL = Effort(inputs=16, call_seconds=0.2)
 UNUSABLE = "the program itself does not run"
 # Programs to a call of the engine: enough to share its start-up, few enough to retry one by one if it raises.
 _GROUP = 10
 _MARKER = "// next program\n"
 _ENDS = "the rewrite ends and its output verifies"
-_REWRITE_SECONDS, _RUN_SECONDS = 20, 1
+_REWRITE_SECONDS, _RUN_SECONDS = 20, 10
 # Ops that `verify` cannot run. Their programs still have the properties that need no execution.
 _NOT_NATIVE = re.compile(r'^ *(?:%.*? = )?(?:"|(?:gpu|nvgpu|amdgpu|async)\.)', re.MULTILINE)
 

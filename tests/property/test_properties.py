@@ -1,12 +1,15 @@
 """The properties on a fixed sample of generated programs, and tests of the machinery that checks them."""
 
+import os
 import random
 from dataclasses import replace
 
 import harness
 import pytest
-from campaign import run, save_failures
-from harness import Batch, check, deallocated, join
+from campaign import run, run_mutants, save_failures
+from harness import Batch, check, deallocated, join, mutant_batch
+from mutants import SEED_FOLDERS, load_seeds
+from mutants.edits import MUTATIONS
 from programs import SHAPES, buffer_program, tensor_program
 from reducer import reduce
 
@@ -14,10 +17,10 @@ from copyelim.options import Options
 from copyelim.verify import Effort, Outcome, verify
 
 
-def assert_clean(tally, directory):
+def assert_clean(tally, directory, unusable=1 / 50):
     reports = [f"{path}:\n{path.read_text()}" for path in save_failures(tally, directory, 1)]
     assert not tally.failures, "\n".join(reports)
-    assert tally.unusable <= tally.programs // 50
+    assert tally.unusable <= tally.programs * unusable
 
 
 @pytest.mark.parametrize("distinct_args", [False, True])
@@ -30,6 +33,43 @@ def test_rewrites_of_buffer_programs_keep_every_property(distinct_args, tmp_path
 @pytest.mark.parametrize("distinct_args", [False, True])
 def test_rewrites_of_tensor_programs_keep_every_property(distinct_args, tmp_path):
     assert_clean(run(50, 0, distinct_args=distinct_args, tensors=True), tmp_path)
+
+
+@pytest.fixture(scope="module")
+def seeds():
+    return load_seeds(SEED_FOLDERS)
+
+
+def test_rewrites_of_mutants_keep_every_property(seeds, tmp_path):
+    *_, tally = run_mutants(100, 0, seeds)
+    assert_clean(tally, tmp_path, unusable=1 / 4)
+    assert tally.rewritten > tally.programs / 2
+
+
+def test_mutants_follow_from_the_seed_and_take_every_mutation(seeds):
+    batch = mutant_batch(seeds, 400, 0, 0)
+    assert batch == mutant_batch(seeds, 400, 0, 0)
+    steps = {step for origin in batch.origins.values() for step in origin.split(", ")}
+    assert steps >= {"--convert-scf-to-cf", "--buffer-deallocation-pipeline"}
+    assert steps >= {mutation.__name__ for mutation, weight in MUTATIONS.items() if weight > 1}
+
+
+def test_seeds_come_from_the_chosen_folders(tmp_path):
+    text = "func.func private @g() {\n  return\n}\nfunc.func @f() {\n  call @g() : () -> ()\n  return\n}\n"
+    (tmp_path / "left").mkdir()
+    (tmp_path / "left" / "out.mlir").write_text("func.func @h() {\n  return\n}\n")
+    (tmp_path / "invalid.mlir").write_text("func.func @f( {")
+    (tmp_path / "kept.mlir").write_text(text)
+    [(name, program)] = load_seeds([tmp_path], [tmp_path / "left"]).items()
+    assert name == "kept.mlir:f" and '"p_main"' in program and "callee = @p_s1" in program
+
+
+def test_a_crash_of_the_engine_is_the_verdict_on_one_program(monkeypatch):
+    real = harness.process
+    monkeypatch.setattr(harness, "process", lambda text, *a, **k: os._exit(1) if "%x" in text else real(text, *a, **k))
+    programs = tuple(f"func.func @p_main({argument}) {{\n  return\n}}\n" for argument in ("", "%x: f32", "%y: f32"))
+    details = [verdict.detail for verdict in check(Batch(programs, Options(), ()))]
+    assert details == ["", "it crashed, or ran out of time", ""]
 
 
 def test_generated_programs_are_well_defined():

@@ -76,6 +76,18 @@ REALLOCATES = f"""func.func @f() {{
   END
   return
 }}"""
+ADDRESS = f"""func.func @f() -> index {{
+  FIRST
+  %t = memref.alloc() : {M}
+  %p = memref.extract_aligned_pointer_as_index %t : {M} -> index
+  return %p : index
+}}"""
+LOCAL = """func.func @f(%x: f32) -> f32 {
+  %t = memref.alloca() {alignment = 16 : i64} : memref<f32 SPACE>
+  memref.store %x, %t[] : memref<f32 SPACE>
+  %y = memref.load %t[] : memref<f32 SPACE>
+  return %y : f32
+}"""
 WRITES_BASE = """func.func @f(%a: memref<4xf32, strided<[1], offset: 4>>, %x: f32) {
   %base, %o, %n, %s = memref.extract_strided_metadata %a
     : memref<4xf32, strided<[1], offset: 4>> -> memref<f32>, index, index, index
@@ -197,6 +209,8 @@ CASES = {
         DIFFERENT,
         "reads freed memory",
     ),
+    "address_as_a_result": (versions(ADDRESS, "FIRST", f"%u = memref.alloc() : {M}", ""), "f", SAME, ""),
+    "stack_in_another_memory_space": (versions(LOCAL, "SPACE", ", 5", ""), "f", SAME, ""),
     "misaligned_argument": (aligned_load(""), "f", DIFFERENT, "%arg0 misaligned"),
     "promised_alignment": (aligned_load("{llvm.align = 16 : i64}"), "f", SAME, ""),
     "skipped_by_the_offset": (

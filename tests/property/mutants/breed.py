@@ -45,7 +45,7 @@ def breed(random, seeds, count):
     for number in range(max(_ROUNDS)):
         mutated = ((one, _mutate(random, one.text)) for one in family if one.rounds > number)
         _advance([(one, *mutation) for one, mutation in mutated if mutation])
-    _pass_through(random, family, 0.3)
+    _pass_through(random, family, 0.35)
     printed = run_passes([one.text for one in family])
     return {text: ", ".join(one.history) for text, one in zip(printed, family, strict=True) if "@p_main" in text}
 
@@ -81,7 +81,7 @@ def _pass_through(random, family, share):
     chosen = defaultdict(list)
     for one in family:
         if random.random() < share or not one.rounds:
-            suited = [*general, *(_TO_CF * 2 if '"scf.' in one.text else ())]
+            suited = [*general, *(_TO_CF * 3 if '"scf.' in one.text else ())]
             if "tensor<" in one.text:
                 suited += [(_BUFFERIZE,), (_BUFFERIZE, DEALLOCATE)]
             elif '"memref.alloc"' in one.text and "dealloc" not in one.text:

@@ -16,7 +16,10 @@ def swap_operand(m):
     site, number, value = m.pick(
         use for use in _uses(m) if use[2].type.startswith(("memref", "tensor", "f")) or _INDEXED.match(use[0].op.name)
     )
-    site.op.replace_operand(number, m.pick(v for v in site.visible if v.type == value.type and v != value))
+    # These may hold part of a `tensor.empty`. Bufferization gives it any contents, even ones that never vary.
+    makers = (op for op in walk(m.symbols) if not op.name.startswith(("linalg.", "arith.")))
+    unfit = {value, *(result for op in makers for result in op.results if result.type.startswith("tensor"))}
+    site.op.replace_operand(number, m.pick(v for v in site.visible if v.type == value.type and v not in unfit))
 
 
 def delete(m):

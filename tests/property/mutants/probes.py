@@ -49,7 +49,7 @@ class Probe:
     """Writes one chain."""
 
     def __init__(self, mutant, visible):
-        self.m, self.indices = mutant, []
+        self.m, self.indices, self.callees = mutant, [], {}
         self.others = [_buffer(value) for value in visible if is_probed(value)]
         self.steps = self._chain()
 
@@ -90,12 +90,20 @@ class Probe:
         """Mostly a view, a copy of it, and steps that make the copy's uses hard to follow. Else any order."""
         m = self.m
         views = [self._subview] * 5 + [self._reinterpret, self._transpose, self._as_vectors, self._hide]
-        copies = [self._staged] * 3 + [self._returned]
+        copies = [self._staged] * 5 + [self._returned, self._returned, self._carried, self._carried]
         detours = [self._hide] * 4 + [self._callee] * 4
-        detours += [self._subview, self._subview, self._reinterpret, self._base, self._returned, self._control]
+        detours += [
+            self._subview,
+            self._subview,
+            self._reinterpret,
+            self._base,
+            self._base,
+            self._returned,
+            self._control,
+        ]
         if m.chance(0.25):
             return m.random.choices(views + copies + detours, k=m.pick(range(6)))
-        counts = m.pick((0, 1, 1, 1, 2)), m.pick((1, 1, 1, 2)), m.pick((0, 1, 1, 2, 2, 3))
+        counts = m.pick((0, 1, 1, 1, 2)), m.pick((1, 1, 2)), m.pick((0, 1, 1, 2, 2, 3))
         phases = zip((views, copies, detours), counts, strict=True)
         return [step for steps, count in phases for step in m.random.choices(steps, k=count)]
 
@@ -168,9 +176,49 @@ class Probe:
         """The buffer comes back from a function, as itself or as a copy."""
         result, fresh = self._derive(b), not b.layout and self.m.chance(0.8)
         body = f"%r = bufferization.clone %a : {b.type} to {b.type}\nreturn %r" if fresh else "return %a"
-        name = self.m.symbol(f"func.func private @NAME(%a: {b.type}) -> {b.type} {{\n{body} : {b.type}\n}}")
+        text = f"func.func private @NAME(%a: {b.type}) -> {b.type} {{\n{body} : {b.type}\n}}"
+        name = self.callees[text] = self.callees.get(text) or self.m.symbol(text)
         call = f"{result.name} = func.call {name}({b.name}) : ({b.type}) -> {b.type}\n"
         return call + self._rest(result) + (f"memref.dealloc {result.name} : {b.type}\n" if fresh else "")
+
+    def _carried(self, b):
+        """A loop that hands a new buffer, made from the last one, to each iteration. The rest is in it or after it."""
+        m = self.m
+        if b.element == "i1":
+            return self._staged(b)
+        first, old, new, last = (self._derive(b, layout=None) for _ in range(4))
+        frees, inside, type_ = m.chance(0.6), m.chance(0.75), first.type
+
+        def alloc(t):
+            return f"{t.name} = memref.alloc() {'{alignment = 64 : i64}' * m.chance(0.3)} : {type_}\n"
+
+        def add(source):
+            return f"linalg.add ins({source.name}, {b.name} : {type_}, {b.type}) outs({new.name} : {type_})\n"
+
+        if not frees:
+            self.others.append(first)
+        body = alloc(new) + (add(old) if m.chance(0.5) else self._copy(old, new) + add(new))
+        free = f"memref.dealloc {old.name} : {type_}\n" * frees
+        if inside:
+            body = self._rest(old) + body + free if m.chance(0.4) else body + free + self._rest(new)
+        else:
+            body += free
+        (zero, one, three), lines = zip(*(self._constant(number, "index") for number in (0, 1, 3)), strict=True)
+        text, i = "".join(lines) + alloc(first) + self._copy(b, first), f"%{m.fresh()}"
+        if m.chance(0.5):
+            text += f"{last.name} = scf.for {i} = {zero} to {three} step {one} iter_args({old.name} = {first.name})"
+            text += f" -> {type_} {{\n{body}scf.yield {new.name} : {type_}\n}}\n"
+        else:
+            types = f"{type_}, index"
+            text += (
+                f"{last.name}, {i}_end = scf.while ({old.name} = {first.name}, {i} = {zero}) : ({types}) -> ({types})"
+            )
+            text += f" {{\n{body}{i}_next = arith.addi {i}, {one} : index\n"
+            text += f"{i}_go = arith.cmpi slt, {i}_next, {three} : index\n"
+            text += f"scf.condition({i}_go) {new.name}, {i}_next : {types}\n}} do {{\n"
+            text += f"^bb0({i}_b: {type_}, {i}_n: index):\nscf.yield {i}_b, {i}_n : {types}\n}}\n"
+        after = (self._load(last) if m.chance(0.5) else "") if inside else self._rest(last)
+        return text + after + f"memref.dealloc {last.name} : {type_}\n" * frees
 
     def _control(self, b):
         def body(index):
@@ -188,7 +236,7 @@ class Probe:
         targets = [b, *(m.pick(small[-4:]) for _ in range(m.pick((0, 0, 1, 1, 2))))]
         m.random.shuffle(targets)
         kinds = [self._vector_read] * 4 + [self._load, self._store, self._fill, self._vector_write]
-        kinds += [self._copy_out, self._copy_out, self._copy_across, self._compare_address]
+        kinds += [self._copy_out, self._copy_out, self._copy_across, self._compare_address, self._compare_address]
         writes = [self._store, self._fill, self._vector_write, self._copy_across]
         # Writes matter most to the other buffers: they are what a copy protects against.
         chosen = ((t, m.pick(kinds if t is b else writes)) for t in targets)
@@ -219,7 +267,7 @@ class Probe:
         )
         form = m.pick(("load", "load", "transfer_read", "gather"))
         if form == "load":
-            alignment = m.pick(("", "{alignment = 16 : i64}"))
+            alignment = "{alignment = 16 : i64}" * m.chance(0.15)
             lines += f"{x} = vector.load {b.name}[{at}] {alignment} : {b.type}, {vector}\n"
         elif form == "transfer_read":
             lines += f"{line}{x} = vector.transfer_read {b.name}[{at}], {pad} : {b.type}, {vector}\n"
@@ -251,7 +299,7 @@ class Probe:
         return self._copy(*self.m.random.sample([b, self.m.pick(alike)], 2)) if alike else self._copy_out(b)
 
     def _compare_address(self, b):
-        other, x = self.m.pick(self.others), f"%{self.m.fresh()}"
+        other, x = self.m.pick(self.others[-4:]), f"%{self.m.fresh()}"
         lines = "".join(
             f"{x}_{side} = memref.extract_aligned_pointer_as_index {which.name} : {which.type} -> index\n"
             for side, which in enumerate((b, other))
