@@ -23,12 +23,12 @@ def first_difference(befores: Sequence[Run], after: Run) -> str | None:
     return None
 
 
-def new_leak(before: Run, after: Run) -> str | None:
-    """How `after` leaks more than `before`, in bytes or in buffers."""
-    if after.leaked_bytes > before.leaked_bytes:
-        return f"AFTER leaks {after.leaked_bytes} bytes, and BEFORE {before.leaked_bytes}"
-    if after.leaked_blocks > before.leaked_blocks:
-        return f"AFTER leaks {after.leaked_blocks} buffers, and BEFORE {before.leaked_blocks}"
+def new_leak(befores: Sequence[Run], after: Run) -> str | None:
+    """How `after` leaks more than any of `befores`, in bytes or in buffers."""
+    if after.leaked_bytes > (size := max(run.leaked_bytes for run in befores)):
+        return f"AFTER leaks {after.leaked_bytes} bytes, and BEFORE {size}"
+    if after.leaked_blocks > (count := max(run.leaked_blocks for run in befores)):
+        return f"AFTER leaks {after.leaked_blocks} buffers, and BEFORE {count}"
     return None
 
 

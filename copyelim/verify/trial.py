@@ -165,26 +165,22 @@ class Trial:
         # Reuse hides uses of freed memory, so it comes second, and only where the code could notice it.
         heaps = [call, replace(call, reuses_addresses=True)] if self.signature.reads_addresses else [call]
         befores = [before, *(self.before.call(self.signature, heap, poisons[1], self._limit()) for heap in heaps[1:])]
-        for heap, old in zip(heaps, tuple(befores), strict=True):
+        for heap, old in zip(heaps, befores, strict=True):
             if old.fault:
                 return self._discard(heap, old)
             limit = 2 + 20 * (self.slowest if call.history else old.seconds)
             after = self.after.call(self.signature, heap, poisons[0], limit)
-            if first_difference([old], after):
+            reruns = []
+            if first_difference([old], after) or (self.leak is None and new_leak([old], after)):
                 # Only now is it worth learning what BEFORE takes from uninitialised memory.
-                befores += [
-                    self.before.call(self.signature, heap, p, self._limit()) for p in poisons if p != poisons[1]
-                ]
-                if faulty := next((run for run in befores if run.fault), None):
+                reruns = [self.before.call(self.signature, heap, p, self._limit()) for p in poisons if p != poisons[1]]
+                if faulty := next((run for run in reruns if run.fault), None):
                     return self._discard(heap, faulty)
-                difference = first_difference(befores, after)
-            else:
-                difference = None
             if self.first is None and not after.fault:
                 self.first = call, old, after
-            if difference:
+            if reruns and (difference := first_difference([*befores, *reruns], after)):
                 raise _Differs(f"with {heap.describe(self.signature)}: {difference}")
-            if self.leak is None and (leak := new_leak(old, after)):
+            if self.leak is None and (leak := new_leak([old, *reruns], after)):
                 self.leak = f"with {heap.describe(self.signature)}: {leak}"
         self.unmanaged |= self.signature.has_tensors or (before.leaked_blocks > 0 and not self.signature.frees)
         for label, memory in before.seen.items():

@@ -88,6 +88,11 @@ LOCAL = """func.func @f(%x: f32) -> f32 {
   %y = memref.load %t[] : memref<f32 SPACE>
   return %y : f32
 }"""
+MAY_LEAK = """%u = memref.alloc() : memref<i8>
+  %byte = memref.load %u[] : memref<i8>
+  %zero = arith.constant 0 : i8
+  %frees = arith.cmpi sgt, %byte, %zero : i8
+  scf.if %frees { memref.dealloc %u : memref<i8> }"""
 WRITES_BASE = """func.func @f(%a: memref<4xf32, strided<[1], offset: 4>>, %x: f32) {
   %base, %o, %n, %s = memref.extract_strided_metadata %a
     : memref<4xf32, strided<[1], offset: 4>> -> memref<f32>, index, index, index
@@ -194,6 +199,7 @@ CASES = {
         SAME,
         "",
     ),
+    "leak_that_depends_on_uninitialised_memory": (leaking(MAY_LEAK, MAY_LEAK), "f", SAME, ""),
     "state_across_functions": (fault("private-global-state"), "get", DIFFERENT, "after calling @set"),
     "state_across_calls": (versions(COUNTER, "RESULT", "%new", "%capped"), "f", DIFFERENT, "@f, then @f, then @f"),
     "equal_state": (versions(COUNTER, "RESULT", "%new", "%new"), "f", SAME, ""),
