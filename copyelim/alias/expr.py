@@ -11,6 +11,8 @@ from copyelim.ir.nodes import Block, Value
 
 _serial = itertools.count()
 _MAX_TERMS = 64
+_MAX_WEIGHT = 512
+_MAX_BITS = 64
 _SAMPLE_SIZE = 4096
 
 
@@ -27,7 +29,7 @@ class Kind(Enum):
 class Symbol:
     """An integer that is only known at run time, between `low` and `high`."""
 
-    __slots__ = ("args", "axis", "blocks", "derived", "high", "id", "kind", "low", "sample", "value")
+    __slots__ = ("args", "axis", "blocks", "derived", "high", "id", "kind", "low", "sample", "value", "weight")
 
     def __init__(self, kind: Kind, args: tuple[Expr, ...], blocks: frozenset[Block], low: float, high: float) -> None:
         self.id = next(_serial)
@@ -37,6 +39,8 @@ class Symbol:
         """Each run of one of these blocks may give the symbol another value."""
         self.derived: dict[object, Symbol] = {}
         """Symbols whose youngest input this is, each made once. A global table would keep the IR alive."""
+        self.weight: int = 1 + sum(symbol.weight for arg in args for symbol in symbols(arg))
+        """How many symbols it has when written out. That bounds the time of any walk over it."""
         self.low = low
         self.high = high
         self.sample = _sample(kind, args, low, high)
@@ -229,8 +233,11 @@ def symbols(expr: Expr) -> Iterable[Symbol]:
 
 
 def is_small(expr: Expr) -> bool:
-    """Repeated products grow without limit, so a larger expression becomes a symbol of its own."""
-    return isinstance(expr, int) or sum(map(len, expr.terms)) <= _MAX_TERMS
+    """Repeated products and nested divisions grow without limit, so a larger expression becomes a symbol of its own."""
+    if isinstance(expr, int):
+        return expr.bit_length() <= _MAX_BITS
+    is_short = sum(symbol.weight for symbol in symbols(expr)) <= _MAX_WEIGHT and sum(map(len, expr.terms)) <= _MAX_TERMS
+    return is_short and all(factor.bit_length() <= _MAX_BITS for factor in expr.terms.values())
 
 
 def varies_in(symbol: Symbol, scope: Block) -> bool:

@@ -8,7 +8,9 @@ loops in a model share one answer.
 from __future__ import annotations
 
 import functools
+import itertools
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +18,11 @@ from copyelim.alias.expr import Expr, Kind, Monomial, Symbol, varies_in
 from copyelim.alias.region import Region
 from copyelim.ir.nodes import Block
 
+_OPERATIONS_PER_CHARACTER = 64
 _MAX_OPERATIONS = 200_000
+_MAX_UNRELATED_FACTORS = 8
+_MAX_UNRELATED_FACTORS_TO_SUBTRACT = 2
+"""A difference of sets must first eliminate their variables, which is far harder."""
 _MAX_VARIABLES = 96
 
 
@@ -164,7 +170,12 @@ def _is_subset(whole: str, pieces: tuple[str, ...]) -> bool:
 
 @functools.lru_cache(maxsize=1 << 14)
 def _ask(whole: str, pieces: tuple[str, ...]) -> bool | None:
+    """isl counts operations, and each takes longer as its numbers grow. So the budget follows the question's size."""
+    question = whole + "".join(pieces)
+    if _unrelated_factors(question) > (_MAX_UNRELATED_FACTORS_TO_SUBTRACT if pieces else _MAX_UNRELATED_FACTORS):
+        return None
     isl, context = _isl()
+    context.set_max_operations(min(_OPERATIONS_PER_CHARACTER * len(question), _MAX_OPERATIONS))
     context.reset_operations()
     try:
         left = isl.Set.read_from_str(context, whole)
@@ -175,10 +186,14 @@ def _ask(whole: str, pieces: tuple[str, ...]) -> bool | None:
         return None
 
 
+def _unrelated_factors(question: str) -> int:
+    """How many factors are no multiple of the next smaller one. Nested strides have none; a knapsack has many."""
+    factors = sorted({int(factor) for factor in re.findall(r"(\d+)\*", question)} - {0})
+    return sum(large % small != 0 for small, large in itertools.pairwise(factors) if large > 64)
+
+
 @functools.cache
 def _isl() -> tuple[Any, Any]:
     import islpy  # Small files rarely need it.
 
-    context = islpy.Context()
-    context.set_max_operations(_MAX_OPERATIONS)
-    return islpy, context
+    return islpy, islpy.Context()

@@ -1,7 +1,8 @@
 """Ops that have a later pass differentiate a function.
 
-Enzyme derives the reverse pass from the allocations, copies and frees as they are written. It is not right for every
-program that computes the same, so no rewrite can be shown to be safe.
+Enzyme is not right for every program that computes the same. For a buffer that a loop allocates and carries on, its
+reverse pass is valid when a `memcpy` fills the buffer. When stores do, even those of a `linalg.copy`, LLVM finds the
+reverse pass undefined, and reduces it to `unreachable`. So no rewrite can be shown to be safe.
 """
 
 from __future__ import annotations

@@ -59,7 +59,8 @@ REASONS = {
     "or different workgroups would, and one of them would write it.",
     "unsynchronised": "Threads may already use one of the buffers in an order that no barrier fixes. A rewrite would "
     "have to rely on that order.",
-    "asynchronous": "An asynchronous copy or launch uses the temporary, and goes on doing so until it is waited for.",
+    "asynchronous": "An asynchronous copy or launch uses one of the buffers, and goes on doing so until it is waited "
+    "for.",
     "may-overlap": "Only overlapping arguments need the copy, but their address ranges cannot be compared at run "
     "time. `--distinct-args` removes it.",
     "uninitialised": "Memory that nothing has written is copied to the caller. That is usually a bug in the "

@@ -18,6 +18,8 @@ from copyelim.results import Status
 
 _FIRST = 100
 """A weight above that of any rule's obstacle."""
+_IN_PLACE = ("self-copy", "dead-copy", "same-contents", "copy-of-fill")
+"""The rules that move no access."""
 
 
 def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
@@ -53,7 +55,7 @@ def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
         if root.is_local and root.escape and gpu_runtime.is_asynchronous(root.escape):
             note = Note("{0} uses {1} asynchronously, until it is waited for", root.escape, root)
             witness = Witness(root, *sorted((root.escape, copy.op), key=lambda op: op.pos))
-            return Obstacle(Status.NEEDED, "asynchronous", note, witness, weight=_FIRST), None
+            return Obstacle(Status.NEEDED, "asynchronous", note, witness, weight=_FIRST), _IN_PLACE
     return None, None
 
 

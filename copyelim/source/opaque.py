@@ -19,6 +19,7 @@ _CUSTOM_NAME = re.compile(r'(?<![\w$.%@^#!"])[A-Za-z_]\w*\.[\w$.]+')
 _CLAUSE = re.compile(
     r'\s*(?!(?:ins|outs|return|call|module)\b)(?:[A-Za-z_]\w*(?![\w.$])(?:\s*=)?|"[^"]*"(?!\s*\()|\d+|#[\w.]+)'
 )
+_DEFINITION = re.compile(r'\bsym_name\b|\b(?:func|global|module)\s+(?:\w+\s+|"\w*"\s+)*@')
 _KEYWORD = re.compile(r"\b(?:ins|outs)\s*\(")
 _TYPE_SEPARATOR = re.compile(r"\s*(?:,|->|to\b|into\b|from\b)")
 _YIELD = re.compile(
@@ -42,6 +43,25 @@ def mask_structured_ops(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
             with contextlib.suppress(Malformed):
                 for site in sites.find(draft, name):
                     yield from hide_structured(site, PREFIX if bindings.has_dialect(name.partition(".")[0]) else "")
+
+
+def open_scopes(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
+    """Give an empty second region to each unregistered op whose only region uses symbols and defines none.
+
+    MLIR takes an unregistered op with one region for a symbol table that it cannot look into. Verifiers then fail to
+    find the symbols around it, and that of `gpu.launch_func` crashes.
+    """
+    code = draft.code
+    for name in sorted(set(_GENERIC_NAME.findall(code))) if "@" in code else ():
+        for site in () if bindings.has_dialect(name.partition(".")[0]) else sites.find(draft, name):
+            with contextlib.suppress(Malformed):
+                regions = sites.regions(site) if site.generic else None
+                if regions and len(scan.items(code, regions.inside)) == 1 and _only_uses_symbols(code, regions):
+                    yield site.insert(regions.end - 1, ", {}")
+
+
+def _only_uses_symbols(code: str, regions: Span) -> bool:
+    return code.find("@", *regions) >= 0 and not _DEFINITION.search(code, *regions)
 
 
 def hide_generic(site: Site) -> Iterator[Edit]:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from copyelim.errors import CopyelimError
 from copyelim.options import Options
-from copyelim.source import masks
+from copyelim.source import masks, opaque
 from copyelim.source.bindings import Bindings, load_bindings
 from copyelim.source.bulk import Bulk
 from copyelim.source.chunks import starts_with_banner
@@ -76,7 +76,7 @@ class Parsed:
     @functools.cached_property
     def _dispatch_types(self) -> tuple[str, str]:
         old, new = _DISPATCH_TYPES
-        return (new, old) if old in self.text else (old, new)
+        return (new, old) if old in Draft(self.text).code else (old, new)
 
 
 def read(text: str, name: str, options: Options, first_line: int = 1) -> Parsed:
@@ -140,6 +140,7 @@ def _escapes(text: str) -> Iterator[Edit]:
 def _parse(parsed: Parsed, complete: bool = True) -> _Failure | None:
     """Set `parsed.module`, or give the first error."""
     ir = parsed.bindings.ir
+    _edit(parsed, opaque.open_scopes(parsed.draft, parsed.bindings))
     try:
         parsed.module = ir.Module.parse(parsed.draft.text, parsed.bindings.context(complete=complete))
     except ir.MLIRError as error:

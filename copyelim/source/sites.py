@@ -110,11 +110,22 @@ class GenericOp(NamedTuple):
     result_types: Span
 
 
-def generic_op(site: Site) -> GenericOp:
+def _generic_head(site: Site) -> tuple[Span, Span | None, Span | None]:
     code = site.draft.code
     uses = expect_group(code, site.end, "(")
-    angles = group(code, uses.end, "<")
-    regions = group(code, (angles or uses).end, "(")
+    successors = group(code, uses.end, "[")
+    angles = group(code, (successors or uses).end, "<")
+    return uses, angles, group(code, (angles or successors or uses).end, "(")
+
+
+def regions(site: Site) -> Span | None:
+    """The parentheses around the regions of an op in generic form."""
+    return _generic_head(site)[2]
+
+
+def generic_op(site: Site) -> GenericOp:
+    code = site.draft.code
+    uses, angles, regions = _generic_head(site)
     attributes = group(code, (regions or angles or uses).end, "{")
     types = expect_group(code, expect(code, (attributes or regions or angles or uses).end, ":"), "(")
     arrow = expect(code, types.end, "->")

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from copyelim.source import opaque, respell, respell_iree, respell_linalg
+from copyelim.source import opaque, respell, respell_async, respell_iree, respell_linalg
 from copyelim.source.respell import Respell, into_dictionary, into_properties, out_of_dictionary, rename, rename_dialect
 
 _ARGUMENTS = (
@@ -379,4 +379,19 @@ _NEWER = (
         "%0 = iree_tensor_ext.dispatch.workload.ordinal %i, 0 : index",
     ),
 )
-SPELLINGS = _OLDER + _OLDER_IREE + _NEWER
+_ABSENT = (
+    Spelling(
+        "async.execute",
+        ("async.execute",),
+        respell_async.execute,
+        "%0 = async.execute { %1 = arith.addi %i, %i : index }",
+    ),
+    Spelling(
+        "async.await and async.yield",
+        _in("async", "await yield"),
+        respell_async.on_values,
+        "%0:2 = async.execute -> !async.value<f32> { async.yield %f : f32 }\n%1 = async.await %0#1 : !async.value<f32>",
+    ),
+)
+"""Dialects that IREE's bindings are built without."""
+SPELLINGS = _OLDER + _OLDER_IREE + _NEWER + _ABSENT

@@ -56,7 +56,12 @@ class Images:
             kind = VIEWS.get(op.kind) if op else None
             if op and not (kind and kind.fits(op, image.region)):
                 return None
-            image = self.all[view] = Image(view, view.step(image.region), image, op)
+            region, source = view.step(image.region), image.region
+            if (
+                region.fence is view.value
+            ):  # A view that goes by the pointer. It stays inside its source, as the old one.
+                region = region._replace(box=source.box, fence=source.fence)
+            image = self.all[view] = Image(view, region, image, op)
         return image
 
     def _alike(self, view: View) -> Image | None:
