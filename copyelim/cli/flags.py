@@ -117,6 +117,13 @@ analysis = _together(
         "--bufferize/--no-bufferize",
         help="Bufferize tensors first, then apply the buffer rules. Output is then in the bindings' own syntax.",
     ),
+    click.option(
+        "--inert-attributes",
+        metavar="NAMES",
+        multiple=True,
+        callback=_names,
+        help="Your own attributes that change nothing about what an op does to memory, separated by commas.",
+    ),
 )
 selection = _together(
     _rule_option("--select", "Only these rules, separated by commas."),

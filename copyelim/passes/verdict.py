@@ -128,7 +128,7 @@ def opaque_op(op: Op, buffer: Buffer | None = None) -> Obstacle:
 def not_lowered(name: str) -> Obstacle:
     """The rewrite holds, but needs an op that the user's pipeline may not lower."""
     note = Note("only a new `{0}` could take its place, and nothing in the input shows that one gets lowered", name)
-    return Obstacle(Status.DELIBERATE, "lowering", note, weight=1)
+    return Obstacle(Status.DELIBERATE, "lowering", note, weight=6)
 
 
 def overlapping_arguments(proof: Proof, witness: Witness) -> Obstacle:

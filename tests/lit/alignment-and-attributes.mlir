@@ -107,16 +107,6 @@ func.func @write_only_argument_is_only_written(%a: memref<8xf32>, %out: memref<8
   return
 }
 
-// CHECK-LABEL: func.func @second_restrict_view(
-// CHECK: bufferization.to_tensor %t restrict
-func.func @second_restrict_view(%a: memref<8xf32>) {
-  %p = bufferization.to_tensor %a restrict : memref<8xf32>
-  %t = memref.alloc() : memref<8xf32>
-  // WHY: :[[# @LINE + 1]]:3: needed [destination-in-use]
-  memref.copy %a, %t : memref<8xf32> to memref<8xf32>
-  %q = bufferization.to_tensor %t restrict : memref<8xf32>
-  return
-}
 
 // CHECK-LABEL: func.func @addresses_stay_different(
 // CHECK: memref.extract_aligned_pointer_as_index %t

@@ -185,3 +185,39 @@ func.func @kept_by_an_attribute(%a: memref<8xf32>, %i: index) -> f32 {
   %x1 = memref.load %t[%i] : memref<8xf32>
   return %x1 : f32
 }
+
+func.func @rows_would_share_cache_sets(%a: memref<32x64x16xf32>, %wide: memref<64x1024xf32>, %odd: memref<64x1040xf32>) {
+  %t = memref.alloc() : memref<64x16xf32>
+  linalg.reduce { arith.addf } ins(%a : memref<32x64x16xf32>) outs(%t : memref<64x16xf32>) dimensions = [0]
+  %x = memref.subview %wide[0, 0] [64, 16] [1, 1] : memref<64x1024xf32> to memref<64x16xf32, strided<[1024, 1]>>
+  // WHY: :[[# @LINE + 1]]:3: deliberate [packing]
+  memref.copy %t, %x : memref<64x16xf32> to memref<64x16xf32, strided<[1024, 1]>>
+  %u = memref.alloc() : memref<64x16xf32>
+  linalg.reduce { arith.addf } ins(%a : memref<32x64x16xf32>) outs(%u : memref<64x16xf32>) dimensions = [0]
+  %y = memref.subview %odd[0, 0] [64, 16] [1, 1] : memref<64x1040xf32> to memref<64x16xf32, strided<[1040, 1]>>
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %u, %y : memref<64x16xf32> to memref<64x16xf32, strided<[1040, 1]>>
+  return
+}
+
+func.func @accumulators(%a: memref<1000x16xf32>, %b: memref<16x1000xf32>, %out: memref<16xf32>, %other: memref<16xf32>) {
+  %t = memref.alloca() : memref<16xf32>
+  linalg.reduce { arith.addf } ins(%a : memref<1000x16xf32>) outs(%t : memref<16xf32>) dimensions = [0]
+  // WHY: :[[# @LINE + 1]]:3: deliberate [accumulator]
+  memref.copy %t, %out : memref<16xf32> to memref<16xf32>
+  %u = memref.alloca() : memref<16xf32>
+  linalg.reduce { arith.addf } ins(%b : memref<16x1000xf32>) outs(%u : memref<16xf32>) dimensions = [1]
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-destination]
+  memref.copy %u, %other : memref<16xf32> to memref<16xf32>
+  return
+}
+
+func.func @copy_stays_contiguous(%a: memref<8x8xf32>, %out: memref<8x16xf32>, %i: index, %x: f32) {
+  %t = memref.alloc() : memref<8x8xf32>
+  memref.copy %a, %t : memref<8x8xf32> to memref<8x8xf32>
+  memref.store %x, %t[%i, %i] : memref<8x8xf32>
+  %s = memref.subview %out[0, 0] [8, 8] [1, 1] : memref<8x16xf32> to memref<8x8xf32, strided<[16, 1]>>
+  // WHY: :[[# @LINE + 1]]:3: deliberate [strided-copy]
+  linalg.copy ins(%t : memref<8x8xf32>) outs(%s : memref<8x8xf32, strided<[16, 1]>>)
+  return
+}

@@ -1,0 +1,110 @@
+"""Inputs that a release got wrong. Each file's name starts with the harm, and its first lines say what is right."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from source_support import needs, opt
+
+import copyelim
+from copyelim.options import Options
+from copyelim.verify import Outcome, verify
+
+FAULTS = Path(__file__).parents[1] / "cases" / "faults"
+DISTINCT = Options(distinct_args=True)
+NVVM = "--gpu-lower-to-nvvm-pipeline=cubin-format=isa"
+
+# What no run can show: the verdicts, and a pattern that the rewritten code must hold.
+BY_READING = {
+    "crash-launch-in-unknown-region": ([], r"async\.execute"),
+    "error-fill-of-pointers": (None, r"\A(?![\s\S]*linalg\.fill)"),
+    "hang-isl-budget": (["unknown limit"], r"memref\.copy"),
+    "lint-false-caller-warning": (["unknown unknown-op"], r"memref\.copy"),
+    "lint-flipped-by-comment": (["removable forward-source"], r"memref\.load %in"),
+    "nolower-fill-in-kernel": (["deliberate lowering"], r"memref\.copy %g"),
+    "nolower-strided-copy-in-kernel": (["needed clobbered", "deliberate strided-copy"], r"memref\.copy %g, %p"),
+    "race-alloc-in-global-space": (["needed race"], r"outs\(%p "),
+    "race-launch-on-stream": (["needed asynchronous"], r"memref\.load %t"),
+    "race-scope-dropped-by-old-bindings": (["removable forward-destination"], r"gpu\.barrier\s+%w = memref\.load %b"),
+    "race-upper-bound-in-branch": (["removable forward-source"], r"gpu\.barrier\s+%w = memref\.load"),
+    "slow-accumulator": (["deliberate accumulator"], r"affine\.store %s, %acc"),
+    "slow-strided-copy": (["needed clobbered", "deliberate strided-copy"], r"memref\.copy %in, %t"),
+    "slow-strided-destination": (["deliberate packing"], r"outs\(%t : memref<64x16xf32>\) \{"),
+    "wrong-im2col-output": (["removable forward-destination"], r"im2col.*outs\(%out "),
+    "wrong-tensor-same-binding": (None, r"(?s)\A(?:(?!to_tensor).)*%old = memref\.load"),
+}
+# `verify` cannot pass vectors, and its own faults are in test_verify_coverage.py.
+UNRUNNABLE = {"error-cast-inside-vector-mask"}
+NAMES = sorted(path.stem for path in FAULTS.glob("*.mlir") if not path.name.startswith("verify-"))
+BY_RUNNING = [name for name in NAMES if name not in BY_READING and name not in UNRUNNABLE]
+both_modes = pytest.mark.parametrize("options", [Options(), DISTINCT], ids=["default", "distinct-args"])
+
+
+def case(name):
+    return (FAULTS / f"{name}.mlir").read_text()
+
+
+def code(text):
+    return re.sub(r"//.*", "", text)
+
+
+@both_modes
+@pytest.mark.parametrize("name", NAMES)
+def test_second_rewrite_changes_nothing(name, options):
+    assert not copyelim.rewrite(copyelim.rewrite(case(name), options).text, options).changed
+
+
+@both_modes
+@pytest.mark.parametrize("name", BY_RUNNING)
+def test_same_results(name, options):
+    result = copyelim.rewrite(case(name), options)
+    if result.changed:
+        checks = verify(case(name), result.text, options=options).functions
+        assert checks
+        assert {check.name: check.detail for check in checks if check.outcome is not Outcome.SAME} == {}
+    else:
+        assert result.text == case(name)
+
+
+@pytest.mark.parametrize("name", BY_READING)
+def test_verdicts_and_text(name):
+    verdicts, pattern = BY_READING[name]
+    result = copyelim.rewrite(case(name), DISTINCT)
+    findings = result.report.findings
+    assert verdicts in (None, [f"{finding.status.value} {finding.rule}" for finding in findings])
+    assert re.search(pattern, code(result.text))
+    assert not any(finding.warning for finding in findings)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name.startswith("peak-")])
+def test_peak_memory_does_not_rise(name):
+    assert [finding.rule for finding in copyelim.analyze(case(name)).findings] == ["peak-memory"]
+
+
+def test_a_cast_goes_above_the_mask():
+    assert re.search(r"memref\.cast .*\n.*vector\.mask", copyelim.rewrite(case("error-cast-inside-vector-mask")).text)
+
+
+@needs("mlir-opt-22")
+def test_a_copy_between_two_loops_goes_in_cf_form():
+    blocks = opt("mlir-opt-22", case("lint-needed-in-cf-loops"), "--convert-scf-to-cf").decode()
+    assert "memref.copy" not in copyelim.rewrite(blocks).text
+
+
+@needs("mlir-opt-22")
+@pytest.mark.parametrize(
+    ("name", "pipeline"),
+    [
+        ("nolower-fill-in-kernel", [NVVM]),
+        ("nolower-strided-copy-in-kernel", ["--convert-linalg-to-loops", NVVM]),
+        (
+            "nolower-tensor-rank-reduced-slice",
+            ["--one-shot-bufferize=bufferize-function-boundaries", "--expand-strided-metadata"],
+        ),
+    ],
+)
+def test_the_output_lowers_as_the_input_does(name, pipeline):
+    for text in (case(name), copyelim.rewrite(case(name)).text):
+        done = subprocess.run(["mlir-opt-22", *pipeline], input=text, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
