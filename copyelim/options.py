@@ -17,6 +17,8 @@ class OpEffects:
     views: tuple[tuple[int, int], ...] = ()
     """(result, operand) pairs: the result is some view of the operand."""
     any_layout: bool = False
+    any_alignment: bool = False
+    """Implied by `any_layout`."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from copyelim.alias.alignment import is_aligned
 from copyelim.alias.buffer import Buffer, Irregular, Origin, View
 from copyelim.alias.expr import Expr, is_fixed_in
 from copyelim.alias.graph import Graph
-from copyelim.alias.region import Region, entire, is_injective, same_region
+from copyelim.alias.region import Region, allocation, is_injective, same_region
 from copyelim.ir.nodes import Block, Op, Value, defined_before
 from copyelim.ir.types import is_memref
 from copyelim.ops import registry
@@ -184,7 +184,7 @@ class Builder:
         operand = op.operands[index]
         access = Access(op, index, operand.view or self.view_of(operand), reads, writes, needs)
         access.covers, access.narrow = covers, narrow
-        if narrow and access.strays and Needs.IDENTITY not in needs:
+        if narrow and access.strays:
             access.root.strays = True
         return self._add(access)
 
@@ -193,7 +193,7 @@ class Builder:
         return self._add(Access(op, -1, view, reads, writes, Needs.IDENTITY))
 
     def free(self, op: Op, index: int, *, always: bool) -> None:
-        access = self.access(op, index, writes=True, covers=always, needs=Needs.IDENTITY, narrow=entire)
+        access = self.access(op, index, writes=True, covers=always, needs=Needs.IDENTITY, narrow=allocation)
         access.frees = True
         if access.root.origin is Origin.ARGUMENT:  # Other arguments may lie in the same allocation.
             self.reach(op, self.graph.world, writes=True)

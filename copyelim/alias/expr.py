@@ -12,7 +12,9 @@ from copyelim.ir.nodes import Block, Value
 _serial = itertools.count()
 _MAX_TERMS = 64
 _MAX_WEIGHT = 512
-_MAX_BITS = 64
+_MAX_INDEX = 1 << 63
+_MAX_FACTOR = 1 << 40
+"""No stride is so large. A hash multiplies by such numbers, and means to wrap around."""
 _SAMPLE_SIZE = 4096
 
 
@@ -233,11 +235,13 @@ def symbols(expr: Expr) -> Iterable[Symbol]:
 
 
 def is_small(expr: Expr) -> bool:
-    """Repeated products and nested divisions grow without limit, so a larger expression becomes a symbol of its own."""
+    """Repeated products and nested divisions grow without limit, and may wrap. Then the value gets a symbol."""
     if isinstance(expr, int):
-        return expr.bit_length() <= _MAX_BITS
+        return -_MAX_INDEX <= expr < _MAX_INDEX
     is_short = sum(symbol.weight for symbol in symbols(expr)) <= _MAX_WEIGHT and sum(map(len, expr.terms)) <= _MAX_TERMS
-    return is_short and all(factor.bit_length() <= _MAX_BITS for factor in expr.terms.values())
+    if not is_short or any(abs(factor) >= _MAX_FACTOR for monomial, factor in expr.terms.items() if monomial):
+        return False
+    return all(abs(end) < _MAX_INDEX or abs(end) == math.inf for end in (*bounds(expr), expr.terms.get((), 0)))
 
 
 def varies_in(symbol: Symbol, scope: Block) -> bool:

@@ -174,9 +174,14 @@ def entire(_: Op, region: Region) -> Region:
     return whole if whole.root.is_complete else whole._replace(box=None, exact=False, offset=opaque(whole.root.value))
 
 
-def overrun(_: Op, region: Region) -> Region:
+def overrun(op: Op, region: Region) -> Region:
     """The footprint of an access that goes by address from one of its operand's elements, and may leave the operand."""
-    return region.root.region
+    return entire(op, region) if region.box is None else region.root.region
+
+
+def allocation(op: Op, region: Region) -> Region:
+    """The footprint of a free or a return, which concern all of the allocation without straying."""
+    return entire(op, region)
 
 
 def alignment(offsets: Iterable[Expr]) -> int:

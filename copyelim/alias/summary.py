@@ -87,10 +87,12 @@ def _use(graph: Graph, buffer: Buffer, returned: bool = False, chosen: bool = Fa
     escapes = bool(buffer.escape)
     writes = escapes or any(access.writes for access in accesses)
     frees = any(access.frees for access in accesses)
-    needs = Needs.IDENTITY if chosen or frees or escapes else Needs.TYPE
+    # Nothing in a type says that a device can reach the memory.
+    is_launched = not graph.on_device and graph.kernels and any(graph.kernel_at(use.op.block) for use in accesses)
+    needs = Needs.IDENTITY if chosen or frees or escapes or is_launched else Needs.TYPE
     for more in {*(access.needs for access in accesses), *(more for name in names for _, more in name.demands)}:
         needs |= more
-    strays = graph.strays(buffer) or any(access.strays and not access.frees for access in accesses)
+    strays = graph.strays(buffer)
     overwrites = writes and not (escapes or frees or strays or returned) and _is_dead_on_entry(graph, buffer)
     reads = not overwrites and (escapes or any(access.reads for access in accesses))
     return Use(buffer, reads, writes, overwrites, frees, escapes, needs, strays)

@@ -9,7 +9,7 @@ import networkx as nx
 from copyelim.ir.nodes import Op
 from copyelim.ops import autodiff, func
 from copyelim.ops.signatures import UNMODELLED, Kinds
-from copyelim.ops.vocabulary import Vocabulary
+from copyelim.ops.vocabulary import SLICES, Vocabulary
 
 _SYMBOL = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)')
 
@@ -31,16 +31,22 @@ class Survey:
         """Whether a memref may have been made a tensor, or a tensor a memref."""
         self._references: nx.DiGraph[Op] = nx.DiGraph()
         self._differentiated: dict[Op, Op] = {}
+        self._takes_functions: Op | None = None
         self._names: set[str] = set()
+        self._slices: list[Op] = []
         for member in members:
             self._walk(member, kinds)
-        self.vocabulary = Vocabulary(self._names)
+        self.vocabulary = Vocabulary(self._names, self._slices)
         self._freeze(table, members, frozen)
 
     def _walk(self, member: Op, kinds: Kinds) -> None:
-        names = self._names if member in self.calls else set()
+        names, slices = (self._names, self._slices) if member in self.calls else (set(), [])
         for op in member.walk():
             names.add(op.name)
+            if op.name in SLICES:
+                slices.append(op)
+            if autodiff.takes_functions(op):
+                self._takes_functions = op
             kind, has_memrefs, has_tensors = kinds.of(op)
             if op.kind != UNMODELLED:
                 op.kind = kind
@@ -66,7 +72,7 @@ class Survey:
         if table in frozen:
             frozen.update(dict.fromkeys(members, frozen[table]))
         roots = {**{op: op for op in members if autodiff.differentiates(op)}, **self._differentiated}
-        if entry := next(filter(autodiff.takes_functions, self.symbols.values()), None):
+        if entry := self._takes_functions or next(filter(autodiff.is_entry_point, self.symbols.values()), None):
             roots = {**dict.fromkeys(sorted(self.address_taken, key=lambda op: op.pos), entry), **roots}
         self._references.add_nodes_from(roots)
         for symbol, path in nx.multi_source_dijkstra_path(self._references, roots).items() if roots else ():

@@ -16,7 +16,7 @@ from copyelim.alias.access import Access
 from copyelim.alias.buffer import Buffer
 from copyelim.alias.expr import Expr, Poly, Symbol, symbols, varies_in
 from copyelim.alias.region import Region
-from copyelim.ir.nodes import Block
+from copyelim.ir.nodes import Block, Op
 from copyelim.ops.kernel import Kernel, Level, space_level
 
 if TYPE_CHECKING:
@@ -30,6 +30,12 @@ def level_of(graph: Graph, kernel: Kernel, buffer: Buffer) -> Level:
 
 def is_shared(graph: Graph, kernel: Kernel, buffer: Buffer, among: Level) -> bool:
     return (among is not Level.THREAD or kernel.is_threaded) and level_of(graph, kernel, buffer) < among
+
+
+def may_be_lent(graph: Graph, kernel: Kernel, buffer: Buffer) -> Op | None:
+    """The op through which other threads may have got hold of one thread's own allocation."""
+    own = (leaf for leaf in graph.leaves(buffer) if leaf.escape and kernel.buffer_level(leaf) is Level.THREAD)
+    return next((leaf.escape for leaf in own if space_level(leaf.value.type) is None), None)
 
 
 def is_uniform(kernel: Kernel, region: Region, among: Level) -> bool:

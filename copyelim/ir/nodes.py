@@ -191,6 +191,14 @@ class Block:
         return op
 
 
+def walk_between(first: Op, last: Op) -> Iterator[Op]:
+    """The ops of one block from `first` to `last`, and all inside them."""
+    op: Op | None = first
+    while op and op.pos <= last.pos:
+        yield from op.walk()
+        op = op.next
+
+
 def defined_before(value: Value, op: Op) -> bool:
     """Whether `value` can be an operand of an op placed just before `op`."""
     owner = value.owner

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
 _SLT, _ULT, _UGT = 2, 6, 8
+_FAR_FROM_OVERFLOW = 1 << 62
 _DIVISIONS = prefixed("arith", "divsi divui remsi remui ceildivsi ceildivui floordivsi")
 _TOTAL = prefixed("arith", "constant addi subi muli minsi maxsi minui maxui index_cast index_castui cmpi andi ori xori")
 MOVABLE.update(_TOTAL, _DIVISIONS, prefixed("arith", "extf truncf extsi extui trunci negf sitofp addf subf mulf divf"))
@@ -97,8 +98,14 @@ def orders_addresses(condition: Value, is_address: Callable[[Op], bool]) -> bool
 
 def counts_up(test: Op, increment: Op) -> bool:
     """Whether these are the ops with which `scf.for` would test and advance its counter."""
-    is_below = test.kind == "arith.cmpi" and integers(test.attrs["predicate"])[0] == _SLT
-    return is_below and increment.kind == "arith.addi"
+    if not compares(test) or integers(test.attrs["predicate"])[0] != _SLT or increment.kind != "arith.addi":
+        return False
+    stop, step = (integers(constant_value(op.operands[1]) or "1")[:1] or (0,) for op in (test, increment))
+    return 0 < step[0] < _FAR_FROM_OVERFLOW and stop[0] < _FAR_FROM_OVERFLOW
+
+
+def compares(op: Op) -> bool:
+    return op.kind == "arith.cmpi"
 
 
 def is_conjunction(op: Op) -> bool:

@@ -9,16 +9,20 @@ from __future__ import annotations
 
 from copyelim.ir.nodes import Op
 from copyelim.ops.func import symbol_name
-from copyelim.ops.signatures import MASK
 
 _DIALECTS = ("gradient.", "enzyme.")
 
 
 def differentiates(op: Op) -> bool:
     """Whether the functions that the op names, and all that they call, get differentiated."""
-    return op.name.removeprefix(MASK).startswith(_DIALECTS)
+    return op.name.startswith(_DIALECTS)
 
 
-def takes_functions(symbol: Op) -> bool:
+def takes_functions(op: Op) -> bool:
+    """Whether the op differentiates a function that it is given as a value."""
+    return op.name.startswith(_DIALECTS) and any(value.type.startswith(("(", "!llvm.ptr")) for value in op.operands)
+
+
+def is_entry_point(symbol: Op) -> bool:
     """Whether a symbol is one of Enzyme's entry points, which are given the function as a value."""
     return "__enzyme_" in (symbol_name(symbol) or "")

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from copyelim.ir import edit
 from copyelim.ir.edit import Template
 from copyelim.ir.nodes import Block, Op, Value
-from copyelim.ir.syntax import integers
+from copyelim.ir.syntax import integers, print_attributes
 from copyelim.ops.emit import typed_list
 from copyelim.ops.registry import BRANCHES, MODELS, nothing, register, signature
 
 register(
     MODELS,
     *signature("cf", "br", ".*"),
-    *signature("cf", "cond_br", "i.*"),
+    *signature("cf", "cond_br", "i.*", "branch_weights"),
     *signature("cf", "switch", "i.*", "case_values case_operand_segments"),
 )(nothing)
 register(MODELS, *signature("cf", "assert", "i", "msg"))(lambda op, builder: builder.abort(op))
@@ -30,9 +30,15 @@ def _switch(op: Op) -> list[list[Value]]:
     return [default, *([next(cases) for _ in range(count)] for count in integers(op.attrs["case_operand_segments"]))]
 
 
+def is_jump(terminator: Op) -> bool:
+    return terminator.kind == "cf.br"
+
+
 def can_print(terminator: Op) -> bool:
     """Whether `branch` can make one like it. The loader leaves out a long list of cases."""
-    return terminator.kind in BRANCHES and (terminator.kind != "cf.switch" or len(_cases(terminator)) > 0)
+    return terminator.kind in BRANCHES and (
+        terminator.kind != "cf.switch" or len(_cases(terminator)) == len(terminator.successors) - 1
+    )
 
 
 def _cases(switch: Op) -> tuple[int, ...]:
@@ -51,7 +57,9 @@ def branch(condition: Value | None, edges: Sequence[tuple[Block, list[Value]]], 
     if like and like.kind == "cf.switch":
         cases = (f"{case}: {target}" for case, target in zip(("default", *_cases(like)), targets, strict=True))
         name, syntax = like.name, f" {{0}} : {{t[0]}}, [{', '.join(cases)}]"
-        raw = f"case_values = {like.attrs['case_values']}"
+        raw = print_attributes({key: value for key, value in like.attrs.items() if key == "case_values"})
+    elif like and "branch_weights" in like.attrs:
+        syntax = f" {{0}} weights({list(integers(like.attrs['branch_weights']))}), {', '.join(targets)}"
     op = edit.create(name, operands, [], raw)
     op.successors = [block for block, _ in edges]
     return op, Template(syntax)

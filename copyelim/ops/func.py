@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Origin, View
-from copyelim.alias.region import entire
+from copyelim.alias.region import allocation, entire
 from copyelim.ir.nodes import Op
 from copyelim.ir.syntax import integers, parse_attributes, split_list
 from copyelim.ir.types import is_memref
@@ -89,7 +89,7 @@ def _return(op: Op, builder: Builder) -> None:
     builder.graph.returns[op] = None
     for index, operand in enumerate(op.operands):
         if is_memref(operand.type):
-            builder.access(op, index, reads=True, needs=Needs.IDENTITY, narrow=entire)
+            builder.access(op, index, reads=True, needs=Needs.IDENTITY, narrow=allocation)
         elif operand.type.startswith("tensor<"):
             touch_tensors(op, builder)
 

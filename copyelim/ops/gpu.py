@@ -18,6 +18,7 @@ from copyelim.ir.types import is_memref, memref
 from copyelim.ops import scf
 from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level, space_level
 from copyelim.ops.registry import DIALECTS, FALLBACKS, MODELS, MOVABLE, prefixed, register, signature
+from copyelim.ops.signatures import MASK
 from copyelim.ops.unknown import on_values, unknown
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ _LEVELS = {"block": Level.THREAD, "grid": Level.WORKGROUP}
 _IREE_SIZE = re.compile(r"workgroup_size = \[([\d, ]+)\]")
 _IDS = {"gpu.thread_id": Level.THREAD, "gpu.block_id": Level.WORKGROUP}
 _SIZES = {"gpu.block_dim": Level.THREAD, "gpu.grid_dim": Level.WORKGROUP}
+_DEVICE_DIALECTS = ("gpu.", "amdgpu.", "nvgpu.", "nvvm.", "rocdl.", "iree_gpu.")
+_QUERY = re.compile(r"gpu\.\w+_(id|dim|size)")
 _ON_HOST = re.compile(r"(masked__)?gpu\.(launch|launch_func|alloc|dealloc|memcpy|memset|wait)")
 _WITHOUT_MEMORY = re.compile(
     r"(masked__)?(amdgpu\.(.*mfma|.*wmma|.*packed.*|permlane.*|dpp|dot|swizzle_bitmode|sched_barrier)|nvgpu\.mma\..*)"
@@ -78,6 +81,8 @@ def inherit(graph: Graph, sites: Sequence[tuple[Graph, Op]]) -> None:
 def call_device_function(call: Op, callee: Kernel, builder: Builder) -> None:
     kernel = builder.graph.kernel_at(call.block) or device_function(builder.graph)
     kernel.is_threaded |= callee.is_threaded
+    if callee.used_ids:  # Its ids are other symbols than ours.
+        kernel.used_ids.update(kernel.ids[Level.WORKGROUP])
 
 
 def device_function(graph: Graph) -> Kernel:
@@ -185,8 +190,8 @@ def _is_run_by_all(op: Op, kernel: Kernel, graph: Graph) -> bool:
 def _global_id(op: Op, builder: Builder) -> None:
     kernel, axis = threads_at(op, builder), _axis(op)
     size, group = kernel.sizes[Level.THREAD][axis], kernel.ids[Level.WORKGROUP][axis]
+    kernel.used_ids.add(group)
     if isinstance(size, int) and not mapped_level(kernel.op):
-        kernel.used_ids.add(group)
         name_id(kernel, op.result, group * size + kernel.ids[Level.THREAD][axis])
 
 
@@ -286,7 +291,13 @@ def _unknown_device_op(op: Op, builder: Builder) -> None:
 
 def relies_on_barriers(op: Op) -> bool:
     """Whether barriers order something that an op does out of sight: its output, or memory that it is lowered to."""
-    return op.name in ("gpu.printf", "gpu.all_reduce")
+    return op.name in ("gpu.printf", "gpu.all_reduce", "func.call")
+
+
+def may_synchronise(op: Op) -> bool:
+    """Whether some threads may wait for each other here. Any device op may, but for those that only give an id."""
+    is_device_op = op.name.removeprefix(MASK).startswith(_DEVICE_DIALECTS) and not _QUERY.fullmatch(op.name)
+    return is_device_op or op.name == "func.call" or any(access.opaque for access in op.accesses)
 
 
 def states_its_distribution(op: Op) -> bool:

@@ -154,10 +154,25 @@ class Kernel:
             return None if others and level is Level.WORKGROUP else ids
         if any(loops[-1].encloses(op) for op in others) or (level is Level.THREAD and not _reach_threads(loops)):
             return None
-        counters = [control(loop).counters for loop in loops]
-        found = [get(loop) if get else None for get, loop in zip(counters, loops, strict=True)]
+        found = [self._iteration(loop) for loop in loops]
         used = [value for value in ids if value in self.used_ids and level is Level.WORKGROUP]
         return None if None in found else [*used, *(value for values in found for value in values or ())]
+
+    def _iteration(self, loop: Op) -> list[Expr] | None:
+        """Who runs an iteration of a mapped loop follows from its distance to the first, if the shape is fixed."""
+        counters = control(loop).counters
+        values = counters(loop) if counters else None
+        if values is None:
+            return None
+        limits = [next(iter(expr.symbols(value))).args for value in values]
+        shape = [step for *_, step in limits] + [stop - start for start, stop, _ in limits if len(limits) > 1]
+        is_fixed = all(self._is_fixed_per_iteration(size) for size in shape)
+        return [value - start for value, (start, *_) in zip(values, limits, strict=True)] if is_fixed else None
+
+    def _is_fixed_per_iteration(self, size: Expr) -> bool:
+        """Whether it changes with no loop but mapped ones."""
+        blocks = (block for symbol in expr.symbols(size) for block in symbol.blocks if block is not self.body)
+        return all(block.owner in self._mapped_loops or not self.body.encloses(block) for block in blocks)
 
     def runs_at_once(self, loop: Op) -> bool:
         """Whether each iteration of a loop has a thread of its own."""
@@ -177,7 +192,9 @@ class Kernel:
         if level is Level.WORKGROUP:
             return level
         # The iterations of a loop over threads all name the one buffer that was made above it.
-        above = Level.THREAD in self._mapped_loops.values() and not self.loops_around(value.block, Level.THREAD)
+        loops = [loop for loop, own in self._mapped_loops.items() if own is Level.THREAD]
+        above = loops and not self.loops_around(value.block, Level.THREAD)
+        above = above or any(value.block.encloses(loop.block) for loop in loops)
         return Level.WORKGROUP if above else Level.THREAD
 
     def symbol_level(self, symbol: Symbol) -> Level:

@@ -17,12 +17,14 @@ from copyelim.ops.unknown import on_values
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
 
+_ANNOTATIONS = "loop_annotation llvm.loop_annotation"
+
 
 @register(
     MODELS,
-    *signature("scf", "for parallel", ".*", "unsignedCmp unroll_loop mapping"),
+    *signature("scf", "for parallel", ".*", f"unsignedCmp unroll_loop mapping {_ANNOTATIONS}"),
     *signature("scf", "forall", ".*", "staticLowerBound staticUpperBound staticStep mapping unroll_loop"),
-    *signature("scf", "if while", ".*"),
+    *signature("scf", "if while", ".*", _ANNOTATIONS),
     *signature("scf", "index_switch", "i", "cases"),
     *signature("scf", "execute_region", "", "no_inline"),
     *signature("memref", "alloca_scope"),

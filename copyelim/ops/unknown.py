@@ -101,7 +101,8 @@ def _declared(effects: OpEffects, op: Op, builder: Builder) -> None:
     for index in sorted(listed):
         if is_memref(op.operands[index].type):
             covers = index in effects.overwrites
-            needs = Needs.ELEMENTS if effects.any_layout else Needs.LAYOUT
+            needs = Needs.LAYOUT & ~Needs.ALIGNMENT if effects.any_alignment else Needs.LAYOUT
+            needs = Needs.ELEMENTS if effects.any_layout else needs
             builder.access(
                 op,
                 index,

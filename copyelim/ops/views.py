@@ -215,7 +215,7 @@ def _view(op: Op, builder: Builder) -> None:
     else:
         builder.choice(op.result, op.operands[:1])
         builder.graph.irregular |= Irregular.MISALIGNED
-    builder.require(op, op.operands[0], Needs.LAYOUT)
+    builder.require(op, op.operands[0])
 
 
 @register(MODELS, *signature("memref", "cast", "m"))

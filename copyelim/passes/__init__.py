@@ -72,7 +72,7 @@ REASONS = {
     "would run all of a fill.",
     "peak-memory": "Removing the copy would keep a large buffer alive for longer, and raise peak memory by more than "
     "the copy's size.",
-    "accumulator": "A loop updates the temporary many times. The compiler can keep that in registers, but not memory "
+    "accumulator": "A loop uses a small temporary many times. The compiler can keep that in registers, but not memory "
     "that other pointers may reach.",
     "strided-copy": "Without it, a contiguous `memref.copy` would become a strided one, which calls `memrefCopy` and "
     "moves one element at a time.",

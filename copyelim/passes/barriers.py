@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 
+from copyelim.alias import threads
 from copyelim.alias.access import Access, Copy
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
@@ -67,7 +68,9 @@ def _orders(graph: Graph, kernel: Kernel, barrier: Op) -> bool:
     sides: tuple[dict[object, tuple[Access, Block]], ...] = {}, {}
     """Before and after. Of accesses that are alike, one will do."""
     for access in (access for op in ops for access in op.accesses):
-        if access.frees or not races.is_shared(access.root, Level.THREAD):
+        if threads.may_be_lent(graph, kernel, access.root):
+            return True
+        if (access.frees and access.root.is_local) or not races.is_shared(access.root, Level.THREAD):
             continue
         op, intervals = access.op, races.intervals(access.root)
         for side, scope in zip(sides, (intervals.path(op, barrier), intervals.path(barrier, op)), strict=True):

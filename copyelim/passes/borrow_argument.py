@@ -11,7 +11,7 @@ memref.dealloc %r                           // runs only if %r is not %x
 
 1. The function is private, and all its calls are in sight.
 2. The clone is of a whole argument, and is only returned. Whatever else that result can be is freshly allocated,
-   before anything can have freed the argument. So equal addresses mean one buffer.
+   on a path that uses the argument and before anything can have freed it. So equal addresses mean one buffer.
 3. A comparison of the clone's address has no effect on the path that makes the clone.
 4. Every caller only reads the result and frees it, and relies on neither its address nor its layout. Nothing writes the
    argument until the last such read, or that of a result which borrows this one in turn.
@@ -44,6 +44,8 @@ def find(attempt: Attempt) -> Answer:
     slot = _returned_as(graph, copy.write.root)
     if slot is None or source.type != copy.op.result.type or _repeats(copy.op, function):
         return None
+    if "llvm.nocapture" in func.attributes_at(function, "arg_attrs", source.index):
+        return None
     others = [leaf for leaf in _results(graph, slot) if leaf is not copy.write.root]
     if func.attributes_at(function, "res_attrs", slot) or not all(
         _is_told_apart(graph, b, copy.read.root) for b in others
@@ -57,7 +59,7 @@ def find(attempt: Attempt) -> Answer:
         if not _can_borrow(program.builders[caller].graph, call, slot, source.index, in_use):
             return None
     frees = {call: [access.op for access in _accesses(call.results[slot]) if access.frees] for _, call in sites}
-    if others and not all(guard.can_branch(program, op) for ops in frees.values() for op in ops):
+    if others and not all(guard.can_branch(program, op, caller) for caller, call in sites for op in frees[call]):
         return None
 
     def apply(edits: Edits) -> None:
@@ -111,6 +113,8 @@ def _is_told_apart(graph: Graph, other: Buffer, argument: Buffer) -> bool:
     made = other.value.op
     if not other.is_local or not made or any(access.frees for access in argument.writes.items):
         return False
+    if not any(use.op.block.encloses(made.block) for use in argument.accesses.items):
+        return False  # On this path the caller may have freed it.
     last = graph.function.body.statement(made) if _repeats(made, graph.function) else made
     earlier = graph.touching(argument.region, graph.function.body.start, last.end, writes=True)
     releases = (access for access in earlier if access.frees or access.index < 0 or access.opaque)
@@ -127,6 +131,8 @@ def _is_masked(user: Op, clone: Op) -> bool:
     """Whether a user only hands the buffer on, or compares its address to no effect on the clone's path."""
     if not memref_ops.is_address(user):
         return user is user.block.last or memref_ops.queried_axis(user) is not None
+    if not all(map(arith.compares, user.result.users)):
+        return False
     condition = _false_at(clone)
     tests = [test.result for test in user.result.users]
     masks = [mask for test in tests for mask in test.users]

@@ -49,8 +49,10 @@ class BufferPass:
         """Functions that no rule may change, and the op that is the cause."""
         setting = Setting(options.distinct_args, models, stated, kinds, self.frozen, fruitless)
         self.programs = [Program(table, setting) for table in _symbol_tables(module)]
-        functions = (function for program in self.programs for function in program.functions)
-        self.frozen.update((function, function) for function in functions if spans.is_marked_to_keep(function))
+        for table, program in zip(_symbol_tables(module), self.programs, strict=True):
+            for op in filter(spans.is_marked_to_keep, (table, *program.functions)):
+                program.kept.add(op)
+                self.frozen.update(dict.fromkeys(program.functions if op is table else [op], op))
         for program in self.programs if lifts else ():
             self._lift(program)
         self.rebuild()

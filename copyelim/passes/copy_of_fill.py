@@ -46,7 +46,8 @@ def find(attempt: Attempt) -> Answer:
     value = splat or (fills[0].fill if fills else None)
     if value is None:
         return None
-    if not attempt.program.vocabulary.has_fills:
+    vocabulary = attempt.program.vocabulary
+    if not (vocabulary.has_fills and vocabulary.admits_blocks(copy.op, attempt.graph.function)):
         return not_lowered("linalg.fill")
     if proof.disjoint:
         return overlapping_arguments(proof, Witness(fills[0].op, fills[0].op, copy.op))

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from copyelim.alias.access import Access, Copy
 from copyelim.alias.alignment import stated_alignment
 from copyelim.alias.buffer import Buffer
-from copyelim.alias.expr import Expr, bounds, is_fixed_in, symbols
 from copyelim.alias.graph import Graph
-from copyelim.alias.region import Region, is_contiguous, select_dims
-from copyelim.ir.nodes import Block, Op
+from copyelim.alias.region import Region, is_contiguous, long_strides, select_dims
+from copyelim.ir.nodes import Block
 from copyelim.ir.types import MemRef, memref, usual_bytes
-from copyelim.ops.kernel import trips
+from copyelim.ops.func import callee_name
 from copyelim.ops.memref import calls_runtime
-from copyelim.ops.registry import control
+from copyelim.passes.walks import Walk, nominal
 
-_NOMINAL_SIZE = 64
-"""Stands in for a size that is only known at run time."""
-_REUSE_WORTH_PACKING = 4
-"""How often one op must read each element for a contiguous tile to pay."""
 _LINE, _SETS, _WAYS = 64, 64, 8
 """A common first-level cache."""
 _ACCUMULATOR_BYTES = 1024
-_USES_OF_AN_ACCUMULATOR = 16
+_REGISTER_BYTES = 256
+_USES_WORTH_REGISTERS = 16
 _NEAREST_ACCESSES = 64
+_FEW_ELEMENTS = 64
 
 
 # Strides
@@ -73,15 +70,31 @@ def packs(copy: Copy) -> bool:
     return not is_contiguous(copy.read.region) and is_contiguous(copy.write.region)
 
 
-def misses_packing(access: Access, new: Region, scope: Block, is_packed: bool) -> bool:
-    """Whether an op that comes back to each element would no longer find it in the cache."""
-    if access.copy or not access.reads or not is_reused(access, scope):
-        return False
-    if is_packed:
+def misses_packing(walk: Walk, new: Region, is_packed: bool) -> bool:
+    """Whether an op that comes back to an element, or to its cache line, would no longer find it in the cache."""
+    access, old = walk.access, walk.user.view.region
+    if is_packed and access.reads and not access.copy and walk.is_reused:
         return True
-    dims = _swept(access, scope)
-    (_, before), (lines, after) = (_cache_use(select_dims(region, dims)) for region in (access.view.region, new))
-    return lines > _WAYS * after and 2 * after <= before
+    if long_strides(old) == long_strides(new):
+        return False
+    for dims in (walk.swept() if walk.is_reused else None, walk.swept(len(access.view.region.sizes) - 1)):
+        if dims:
+            (_, before), (lines, after) = (_cache_use(select_dims(region, dims)) for region in (old, new))
+            if lines > _WAYS * after and 2 * after <= before:
+                return True
+    return False
+
+
+def sweeps_column(walks: Sequence[tuple[Walk, Region]], temporary: Region, copies: int) -> Access | None:
+    """If adjacent elements would no longer be so, the use that goes through them more often than the copies did."""
+    budget = max(copies * math.prod(map(nominal, temporary.sizes)), _FEW_ELEMENTS)
+    for walk, new in walks:
+        old = walk.user.view.region
+        if long_strides(old)[-1:] == [old.width] and long_strides(new)[-1:] != [new.width]:
+            budget -= 0 if callee_name(walk.access.op) else walk.steps
+            if budget < 0:
+                return walk.user
+    return None
 
 
 def _cache_use(tile: Region) -> tuple[float, float]:
@@ -89,89 +102,47 @@ def _cache_use(tile: Region) -> tuple[float, float]:
     unit = usual_bytes(memref(tile.root.value.type).element)
     row, rows, period = float(unit * tile.width), 1.0, _SETS * _LINE
     for size, stride in zip(reversed(tile.sizes), reversed(tile.strides), strict=True):
-        if size != 1 and rows == 1 and _nominal(stride) * unit <= row:
-            row *= _nominal(size)
+        if size != 1 and rows == 1 and nominal(stride) * unit <= row:
+            row *= nominal(size)
         elif size != 1:
-            rows *= _nominal(size)
+            rows *= nominal(size)
             period = math.gcd(period, stride * unit if isinstance(stride, int) else 0)
     lines = math.ceil(row / _LINE)
     return rows * lines, _SETS if rows == 1 else min(_SETS, lines * _SETS * _LINE / period)
 
 
-def leaves_registers(graph: Graph, access: Access, host: Buffer, scope: Block) -> bool:
-    """Whether a small accumulator would move to memory of which the compiler knows less.
+def leaves_registers(graph: Graph, walk: Walk, host: Buffer, scope: Block) -> bool:
+    """Whether a small tile that a loop keeps using would move to memory of which the compiler knows less.
 
     It keeps one in vector registers only if no other pointer may reach it. One element that the innermost loop adds up
     stays in a register anyway.
     """
-    if not access.writes or access.copy or access.fill is not None or not access.root.is_local:
+    access, temporary = walk.access, walk.user.root
+    if access.copy or access.fill is not None or not temporary.is_local or callee_name(access.op):
         return False
-    earlier = access.root.accesses.between(access.op.block.start, access.op.pos, backwards=True)
-    if not any(other.reads for other in itertools.islice(earlier, _NEAREST_ACCESSES)):
+    if all(leaf.is_local for leaf in graph.leaves(host)) or walk.uses < _USES_WORTH_REGISTERS:
         return False
-    if all(leaf.is_local for leaf in graph.leaves(host)) or _uses(access, scope) < _USES_OF_AN_ACCUMULATOR:
+    is_updated = access.writes and _follows_read(access)
+    if not (is_updated or access.reads):
         return False
-    tile = select_dims(access.view.region, _swept(access, scope))
-    elements = math.prod(map(_nominal, tile.sizes))
-    if not 1 < elements <= _ACCUMULATOR_BYTES / usual_bytes(memref(access.view.value.type).element):
+    view = walk.user.view
+    elements = math.prod(map(nominal, select_dims(view.region, walk.swept() or ()).sizes))
+    room = _ACCUMULATOR_BYTES if is_updated else _REGISTER_BYTES
+    if not 1 < elements <= room / usual_bytes(memref(view.value.type).element):
         return False
-    others = (other.root for op in scope.statement(access.op).walk() for other in op.accesses)
-    may_alias = not host.exclusive and any(not (root.is_local or root.constant or root.exclusive) for root in others)
-    return may_alias or stated_alignment(access.root) >= _LINE // 2
+    others = (other for op in scope.statement(walk.user.op).walk() for other in op.accesses)
+    roots = (other.root for other in others if other.writes or (is_updated and other.reads))
+    may_alias = not host.exclusive and any(not (root.is_local or root.constant or root.exclusive) for root in roots)
+    return may_alias or (is_updated and stated_alignment(temporary) >= _LINE // 2)
 
 
-def _swept(access: Access, scope: Block) -> list[int]:
-    """The dimensions that an access goes through before it comes back to an element."""
-    dims = range(len(access.view.region.sizes))
-    if _reuse(access) < _REUSE_WORTH_PACKING:
-        loop = next(_reusing_loops(access, scope), None)
-        if not access.narrow or not loop or not loop.regions or not access.region.box:
-            return list(dims)
-        moving = [not is_fixed_in(first, loop.body) for first, _, _ in access.region.box or ()]
-        return [dim for dim, axis in zip(dims, access.view.region.axes, strict=True) if axis is None or moving[axis]]
-    if _reuse(access) == math.inf or access.lanes is None:  # Convolutions have their reductions innermost.
-        return [] if access.writes else list(dims)
-    innermost = max(loop for loop, extent in _other_loops(access).items() if extent > 1)
-    return [dim for dim, loop in zip(dims, access.lanes, strict=True) if loop is not None and loop > innermost]
+def _follows_read(write: Access) -> bool:
+    earlier = write.root.accesses.between(write.op.block.start, write.op.pos, backwards=True)
+    return any(other.reads for other in itertools.islice(earlier, _NEAREST_ACCESSES))
 
 
-def _uses(access: Access, scope: Block) -> float:
-    """At most how often one run of `scope` makes the access to each element."""
-    return _reuse(access) * math.prod(trips(loop)[1] for loop in _reusing_loops(access, scope))
-
-
-def is_reused(access: Access, scope: Block) -> bool:
-    """Whether one run of `scope` makes the access to each element many times."""
-    return any(_reusing_loops(access, scope)) or _reuse(access) >= _REUSE_WORTH_PACKING
-
-
-def _reusing_loops(access: Access, scope: Block) -> Iterator[Op]:
-    """From the inside out, the loops around an access that come back to the same elements."""
-    region, block = access.region, access.op.block
-    moves_with = {inner for symbol in symbols(region.offset) for inner in symbol.blocks}
-    while block is not scope:
-        if control(block.parent).repeats and not moves_with.intersection(block.parent.blocks()):
-            yield block.parent
-        block = block.parent.block
-
-
-def _reuse(read: Access) -> float:
-    """How often one op reads each element."""
-    if read.lanes is None:
-        return math.inf if read.op.regions else 1
-    if any(access.lanes is None and access.index >= 0 for access in read.op.accesses):
-        return math.inf
-    return math.prod(_other_loops(read).values())
-
-
-def _other_loops(read: Access) -> dict[int, float]:
-    """The extents of those loops of an op that do not index this operand."""
-    extents: dict[int | None, float] = {}
-    for access in read.op.accesses:
-        extents.update(zip(access.lanes or (), map(_nominal, access.region.sizes), strict=False))
-    return {loop: extent for loop, extent in extents.items() if loop is not None and loop not in (read.lanes or ())}
-
-
-def _nominal(size: Expr) -> float:
-    most = bounds(size)[1]
-    return most if most < math.inf else _NOMINAL_SIZE
+def lives_in_registers(buffer: Buffer) -> bool:
+    """Whether LLVM turns an allocation into values, as it cannot once a pointer to it is chosen at run time."""
+    elements = buffer.region.elements
+    unit = usual_bytes(memref(buffer.value.type).element)
+    return buffer.is_stack and isinstance(elements, int) and elements * unit <= _REGISTER_BYTES

@@ -26,7 +26,7 @@ def requirements(program: Program, proof: Proof, start: Op) -> list[Op] | None:
     """The ops to hoist so that a guard for `proof` can stand before `start`. None if there can be no guard."""
     if proof.graph.kernel_at(start.block) or not proof.guardable or len(proof.disjoint) > MAX_PAIRS:
         return None
-    if not can_branch(program, start):
+    if not can_branch(program, start, proof.graph.function):
         return None
     for left, right in proof.disjoint.values():
         types = memref(left.type), memref(right.type)
@@ -37,13 +37,14 @@ def requirements(program: Program, proof: Proof, start: Op) -> list[Op] | None:
     return None if hoists is None or (hoists and motion.abort_between(proof.graph, start, hoists[-1])) else hoists
 
 
-def can_branch(program: Program, op: Op) -> bool:
+def can_branch(program: Program, op: Op, function: Op) -> bool:
     """Whether the user's pipeline lowers a new branch around `op`."""
-    if program.vocabulary.has_regions or not program.vocabulary.has_jumps:
-        return program.vocabulary.has_regions
+    vocabulary = program.vocabulary
+    if vocabulary.has_regions:
+        return vocabulary.admits_blocks(op, function)
     while scf.is_structured(op.block.owner):  # It stands for blocks.
         op = op.block.owner
-    return op.block.owner in program.lifted
+    return vocabulary.has_arithmetic and op.block.owner in program.lifted
 
 
 def overlapping(editor: Editor, proof: Proof, start: Op) -> Value:

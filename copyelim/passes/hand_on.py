@@ -10,11 +10,11 @@ scf.while (%state = %init) {
 
 It applies only if a copy then goes:
 
-1. The region allocates the new buffer, hands it on once, and was given one of the same shape.
+1. The region allocates the new buffer, hands it on once and under no other name, and was given one of the same shape.
 2. The region frees the buffer that it was given. Or nothing frees any buffer that the loop carries in its place,
    they are all the function's own, and none has another use.
 3. Whatever it may be given is a whole allocation of this function or a callee, which can be as well aligned as the
-   new one. No address is compared, except to decide who frees it.
+   new one. No address is taken.
 """
 
 from __future__ import annotations
@@ -22,13 +22,13 @@ from __future__ import annotations
 import networkx as nx
 
 from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.region import same_region
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op
 from copyelim.ir.types import memref
 from copyelim.ops import memref as memref_ops
-from copyelim.ops import rebuild
+from copyelim.ops import rebuild, views
 from copyelim.ops.emit import Emitter
-from copyelim.passes import ownership
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan
 
 
@@ -45,17 +45,23 @@ def find(attempt: Attempt) -> Answer:
     if allocation.block is not block or new.is_stack or new.escape or old.value.type != new.value.type:
         return None
     handed_on = [value for value in end.operands if value.view and value.view.root in (old, new)]
-    if handed_on != [new.value] or not (copy.read.region.is_whole and copy.write.region.is_whole):
+    if handed_on != [new.value] or not all(
+        same_region(side.region, side.root.region) for side in (copy.read, copy.write)
+    ):
         return None
     frees = [access for buffer in (old, new) for access in buffer.writes.items if access.frees]
     is_owned = [(free.root, free.op.block, memref_ops.is_plain_free(free.op)) for free in frees] == [(old, block, True)]
     if new not in graph.flows or not graph.is_whole_leaf(old):
         return None
+    aliases = (choice.value for buffer in (old, new) for choice in graph.choices(buffer))
+    if any(block.encloses(alias.block) and alias is not old.value for alias in aliases):
+        return None
     flows = graph.flows.to_undirected(as_view=True)
     family = {buffer for member in (old, new) for buffer in nx.node_connected_component(flows, member)}
     if any(leaf.is_stack for leaf in family) or not (is_owned or _is_used_once(family, block.owner)):
         return None
-    if ownership.shows_identity(family) or not all(_can_stand_in(leaf, allocation) for leaf in graph.leaves(old)):
+    is_compared = not all(views.holds_for_any_allocation(op) for buffer in family for op in buffer.pinned_by)
+    if is_compared or not all(_can_stand_in(leaf, allocation) for leaf in graph.leaves(old)):
         return None
 
     def apply(edits: Edits) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from copyelim.alias.buffer import Buffer
 from copyelim.ir.nodes import Op, Value
 from copyelim.ops import arith, memref, scf, views
+from copyelim.ops.registry import MOVABLE
 
 
 def shows_identity(buffers: Collection[Buffer]) -> bool:
@@ -41,4 +42,10 @@ def only_decides_frees(value: Value, buffers: Collection[Buffer], as_conjunct: b
 
 
 def _only_frees(branch: Op, buffers: Collection[Buffer]) -> bool:
-    return all(access.frees and access.root in buffers for op in branch.walk() for access in op.accesses)
+    for op in branch.walk():
+        is_inert = (
+            op.kind in MOVABLE or scf.branch_condition(op) is not None or (op is op.block.last and not op.accesses)
+        )
+        if not is_inert and not (memref.is_plain_free(op) and op.accesses[0].root in buffers):
+            return False
+    return True

@@ -12,7 +12,7 @@ from copyelim.alias.buffer import Buffer
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
 from copyelim.alias.threads_races import LEVELS, Placed, Race, Races, placed
-from copyelim.ir.nodes import Op, Value
+from copyelim.ir.nodes import Op, Value, walk_between
 from copyelim.ops import gpu
 from copyelim.ops.kernel import Kernel, Level, is_barrier
 from copyelim.passes import barriers
@@ -103,7 +103,8 @@ def check_merge(merge: Merge, proof: Proof, at: Op | None = None) -> Obstacle | 
     if not kernel:
         return _check_launches(merge, proof, moved)
     races = Races(proof, kernel)
-    if not kernel.is_entry and not merge.host.region.root.is_local and (wait := _wait_within(merge, kernel)):
+    has_callers = not (kernel.is_entry and kernel.is_declared)
+    if has_callers and not merge.host.region.root.is_local and (wait := _wait_within(merge)):
         note = Note("after {0}, threads that have returned to the caller may use {1}", wait, merge.host.region.root)
         return Obstacle(Status.NEEDED, "race", note, Witness(merge.side.root, merge.copy.op, wait), weight=_WEIGHT)
     for among in LEVELS:
@@ -113,9 +114,8 @@ def check_merge(merge: Merge, proof: Proof, at: Op | None = None) -> Obstacle | 
     return None
 
 
-def _wait_within(merge: Merge, kernel: Kernel) -> Op | None:
-    start, stop = merge.web.start.pos, merge.web.stop.end
-    return next((op for op in (*kernel.barriers, *merge.graph.calls) if start <= op.pos <= stop), None)
+def _wait_within(merge: Merge) -> Op | None:
+    return next(filter(gpu.may_synchronise, walk_between(merge.web.start, merge.web.stop)), None)
 
 
 def _is_collective(merge: Merge, races: Races, among: Level) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Collection
 
+from copyelim.alias import threads
 from copyelim.alias.buffer import Origin
 from copyelim.alias.liveness import write_between
 from copyelim.ir import layout
 from copyelim.ir.types import memref
-from copyelim.ops import autodiff, func, gpu, gpu_runtime
+from copyelim.ops import func, gpu, gpu_runtime
 from copyelim.ops.kernel import has_known_space
 from copyelim.ops.signatures import UNMODELLED
 from copyelim.passes.guard import is_fallback
@@ -29,7 +30,7 @@ def screen(attempt: Attempt) -> tuple[Obstacle | None, Collection[str] | None]:
         return _deliberate("fallback", Note("it runs only when a guard finds that arguments overlap")), ()
     function = attempt.graph.function
     cause = attempt.program.frozen.get(function)
-    if copy.op in attempt.program.kept or (cause is function and not autodiff.differentiates(function)):
+    if copy.op in attempt.program.kept or (cause and cause in attempt.program.kept):
         return _deliberate("kept", Note("it is marked to be kept")), ()
     if cause:
         note = Note("`{0}` on {1} has this function differentiated, which depends on its buffers", cause.name, cause)
@@ -73,6 +74,8 @@ def _unclear_sharing(attempt: Attempt) -> Obstacle | None:
     if not kernel or not kernel.is_threaded:
         return None
     for leaf in (*graph.leaves(copy.read.root), *graph.leaves(copy.write.root)):
+        if lender := threads.may_be_lent(graph, kernel, leaf):
+            return dataclasses.replace(opaque_op(lender, leaf), weight=_FIRST)
         if leaf.is_local and kernel.body.encloses(leaf.value.block) and not has_known_space(leaf.value.type):
             note = Note("it is not known which threads share an allocation in {0}", memref(leaf.value.type).space)
             return Obstacle(Status.UNKNOWN, "memory-space", note, weight=_FIRST)

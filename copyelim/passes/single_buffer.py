@@ -35,8 +35,7 @@ from copyelim.ops import arith, rebuild, scf, views
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter
 from copyelim.ops.registry import INCOMING, control
-from copyelim.passes import ownership
-from copyelim.passes.heap import Heap
+from copyelim.passes import heap, ownership
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan
 
 _Apply = Callable[[Edits], None]
@@ -83,6 +82,11 @@ def _frees(buffers: list[Buffer]) -> list[Access]:
     return [access for buffer in buffers for access in buffer.writes.items if access.frees]
 
 
+def _raises_peak(attempt: Attempt, buffer: Buffer, first: Op, last: Op, statement: Op) -> bool:
+    spans = [heap.Span(heap.size(buffer.region), first, last)]
+    return bool(heap.raises_peak(attempt.program, spans, heap.size(attempt.copy.read.region), statement, statement))
+
+
 def _made_inside(attempt: Attempt, op: Op, slot: int, _: object) -> _Apply | None:
     """For a branch or a `while` loop whose result is always allocated inside it."""
     graph, result = attempt.graph, op.results[slot]
@@ -101,14 +105,14 @@ def _made_inside(attempt: Attempt, op: Op, slot: int, _: object) -> _Apply | Non
     twins = twin.args[slot : slot + 1] if twin else []
     frees = _frees([*buffers, *inner])
     if twin:  # No instance may be alive when the next is made.
-        if any(choice.value not in twins for choice in inner) or not all(memref_ops.is_plain_free(f.op) for f in frees):
+        are_inside = all(memref_ops.is_plain_free(free.op) and twin.encloses(free.op.block) for free in frees)
+        if any(choice.value not in twins for choice in inner) or not are_inside:
             return None
     elif frees:
         return None
     if twin and ownership.shows_identity([*buffers, *choices]):
         return None
-    heap = Heap(attempt.program, attempt.copy.read.region)
-    if any(heap.rises(heap.size(buffers[0].region), op, made, op, op) for made in allocations):
+    if any(_raises_peak(attempt, buffers[0], op, made, op) for made in allocations):
         return None
 
     def apply(edits: Edits) -> None:
@@ -182,14 +186,13 @@ def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply
         return None
     later = [last, *graph.choices(last)]
     family = [first, old, new, *later]
-    if flag is not None and not _is_left_to_flag(graph, loop.results[flag], family, later, afterwards):
+    if flag is not None and not _is_left_to_flag(graph, loop.results[flag], first, old, later):
         return None
     if not all(memref_ops.is_plain_free(free.op) for free in inside) or ownership.shows_identity(family):
         return None
     if (flag is None and first.pinned_by and last.pinned_by) or any(free.op.pos < loop.end for free in afterwards):
         return None
-    heap = Heap(attempt.program, attempt.copy.read.region)
-    if any(heap.rises(heap.size(old.region), free.op, yielded.op or loop, loop, loop) for free in inside):
+    if any(_raises_peak(attempt, old, free.op, yielded.op or loop, loop) for free in inside):
         return None
 
     def apply(edits: Edits) -> None:
@@ -225,20 +228,24 @@ def _ownership_flag(loop: Op, frees: list[Access]) -> int | None:
     )
 
 
-def _is_left_to_flag(
-    graph: Graph, flag: Value, family: list[Buffer], results: list[Buffer], frees_of_first: list[Access]
-) -> bool:
-    """Whether the code after the loop is right for any value of the flag, as it is for a loop without iterations.
+def _is_left_to_flag(graph: Graph, flag: Value, first: Buffer, old: Buffer, results: list[Buffer]) -> bool:
+    """Whether the buffer is freed just once if the flag keeps its first value: as the first one, or as the result.
 
-    The flag now keeps its first value. It must decide nothing but who frees the buffer.
+    The flag must decide nothing but whether the loop's own buffer is freed.
     """
-    uses = [access for buffer in results for access in buffer.accesses.items]
-    if not all(scf.runs_only_if(access.op, flag) for access in uses if access.frees):
+    loop = flag.op
+    assert loop
+    uses, frees_of_first = [access for buffer in results for access in buffer.accesses.items], _frees([first])
+    if not all(scf.runs_only_if(use.op, flag) if use.frees else use.op not in graph.returns for use in uses):
+        return False
+    if not all(free.covers and free.op.block is loop.block for free in frees_of_first):
+        return False
+    if frees_of_first and not all(loop.block.encloses(buffer.value.block) for buffer in results):
         return False
     if any(not use.frees and use.op.pos > free.op.pos for use in uses for free in frees_of_first):
         return False
-    loop = flag.op
-    assert loop
-    names = flag, loop.body.args[1 + flag.index]
-    is_private = all(ownership.only_decides_frees(name, family, as_conjunct=True) for name in names)
-    return is_private and not any(use.op in graph.returns for use in uses)
+    starts_unset = arith.constant_value(loop.operands[flag.index - len(loop.results)]) == "false"
+    if not starts_unset and any(map(memref_ops.is_address, first.pinned_by)):
+        return False
+    owners = (flag, results), (loop.body.args[1 + flag.index], [old])
+    return all(ownership.only_decides_frees(name, owned, as_conjunct=True) for name, owned in owners)

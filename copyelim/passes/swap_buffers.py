@@ -13,6 +13,7 @@ scf.for %i = ... {                          // gains iter_args(%state = %first, 
    that a later iteration needs.
 3. Neither has escaped or has its address taken, and all their uses can go to the other's memory.
 4. After the copy, the rest of the iteration does not tell the two apart.
+5. They are not so small, and on the stack, that the compiler would keep them in registers.
 """
 
 from __future__ import annotations
@@ -23,14 +24,17 @@ from copyelim.alias.access import Access
 from copyelim.alias.buffer import Buffer
 from copyelim.alias.graph import Graph
 from copyelim.alias.liveness import reader_after
+from copyelim.alias.region import same_region
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops import rebuild
 from copyelim.ops.emit import Emitter
+from copyelim.passes import cost
 from copyelim.passes.merge.images import Images
-from copyelim.passes.verdict import Answer, Attempt, Note, Plan
+from copyelim.passes.verdict import Answer, Attempt, Note, Obstacle, Plan
+from copyelim.results import Status
 
 
 def find(attempt: Attempt) -> Answer:
@@ -58,6 +62,9 @@ def find(attempt: Attempt) -> Answer:
         return None
     if not _images(state, states) or not _images(spare, spares):
         return None
+    if cost.lives_in_registers(state):
+        note = Note("{0} and {1} can stay in registers, but not once they trade places", spare, state)
+        return Obstacle(Status.DELIBERATE, "accumulator", note, weight=6)
     note = Note("{0} and {1} can trade places after each iteration of {2}", spare, state, loop)
     return Plan(note, lambda edits: _swap(edits, copy.op, state, spare, states, spares), reshapes=[loop, state, spare])
 
@@ -67,7 +74,7 @@ def _is_private(graph: Graph, end: Access) -> bool:
     buffer, op = end.root, end.root.value.op
     if not op or not memref_ops.is_allocation(op) or buffer.escape or buffer.pinned_by or buffer in graph.flows:
         return False
-    return end.region[:5] == buffer.region[:5] and not memref(buffer.value.type).layout
+    return same_region(end.region, buffer.region) and not memref(buffer.value.type).layout
 
 
 def _images(buffer: Buffer, accesses: Sequence[Access]) -> Images | None:

@@ -51,7 +51,7 @@ class _LateMerge(Merge):
             return reasons.overlaps_itself(self, self.host.view)
         if obstacle := races.check_merge(self, proof, self.copy.op):
             return obstacle
-        if proof.disjoint or self._check_types() or self.too_narrow:
+        if proof.disjoint or self._check_types() or self.too_narrow or self._check_cost():
             return None
         text = "{0} only carries values across a barrier; {1} can write {2} directly once it has passed it"
         return Plan(Note(text, self.side.root, self.web.start, self.host.region.root), self._sink_and_apply, proof)

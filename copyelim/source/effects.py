@@ -9,7 +9,7 @@ from typing import Any
 from copyelim.errors import CopyelimError
 from copyelim.options import OpEffects
 
-_KEYS = ("reads", "writes", "overwrites", "views", "any-layout")
+_KEYS = ("reads", "writes", "overwrites", "views", "any-layout", "any-alignment")
 _OP_NAME = re.compile(r"[A-Za-z_][\w$]*\.[\w$.]+")
 
 
@@ -35,10 +35,14 @@ def _parse_op(op: str, entry: Any) -> OpEffects:
         raise CopyelimError(
             f"{place}: operand {min(both)} is in both `reads` and `overwrites`; list it in `reads` and `writes`"
         )
-    any_layout = values.get("any-layout", False)
-    if not isinstance(any_layout, bool):
-        raise CopyelimError(f"{place}: `any-layout` must be true or false")
-    return OpEffects(op, reads, writes, overwrites, _views(values.get("views", []), place), any_layout)
+    flags = [_flag(values.get(key, False), f"{place}: `{key}`") for key in _KEYS[-2:]]
+    return OpEffects(op, reads, writes, overwrites, _views(values.get("views", []), place), *flags)
+
+
+def _flag(value: Any, place: str) -> bool:
+    if not isinstance(value, bool):
+        raise CopyelimError(f"{place} must be true or false")
+    return value
 
 
 def _is_index(value: Any) -> bool:

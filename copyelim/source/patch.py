@@ -6,6 +6,7 @@ import bisect
 import functools
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from copyelim.ir.edit import Journal, Template, Written, is_attached
@@ -37,8 +38,10 @@ class _Patch:
         self.tokens = Tokens(spans, self.name)
         first_break = self.text.find("\n")
         self.newline = "\r\n" if self.text[first_break - 1 : first_break] == "\r" else "\n"
-        self.serial = itertools.count(1 + max(map(int, re.findall(r"_ce(\d+)", self.text)), default=-1))
+        self.serial = itertools.count(1 + max(map(int, re.findall(r"_ce(\d{1,18})(?!\d)", self.text)), default=-1))
         self.names: dict[Value, str] = {}
+        self.definitions: dict[Op, Counter[str]] = {}
+        """How often each name is defined inside an op."""
         self.labels: dict[Block, str] = {}
         self.renamed: set[Op] = set()
         self.pending: list[_Pending] = []
@@ -51,6 +54,8 @@ class _Patch:
         for op in sorted(journal.rescoped.difference(placed), key=lambda op: op.pos):
             if op.results and is_attached(op):  # It has moved into a new op, where its name may be taken.
                 self._rename(op)
+        for value in self._used_ahead():
+            self._rename_in_place(value)
         for op in journal.removed:
             if spans.is_written(op):
                 self.pending.append((*self._lines_of(op), 0, ""))
@@ -75,6 +80,35 @@ class _Patch:
                 self.names[value] = f"%arg_ce{next(self.serial)}"
             name = self.names[value]
         return name
+
+    def _used_ahead(self) -> list[Value]:
+        """Values that edits use above their definition, as blocks may. A region up there may have the same name."""
+        spans, journal, found = self.spans, self.journal, dict[Value, None]()
+        for op in dict.fromkeys((*journal.sources, *journal.anchors)):
+            for value in (value for value in op.operands if value.block.is_unordered and op.pos < value.block.start):
+                if value not in self.names and spans.name(value) and self._is_ambiguous(value):
+                    found[value] = None
+        return list(found)
+
+    def _is_ambiguous(self, value: Value) -> bool:
+        owner = value.block.owner
+        if owner not in self.definitions:
+            values = (v for op in owner.walk() for v in (*op.results[:1], *(a for b in op.blocks() for a in b.args)))
+            self.definitions[owner] = Counter((self.spans.name(v) or "").partition("#")[0] for v in values)
+        return self.definitions[owner][self.name(value).partition("#")[0]] > 1
+
+    def _rename_in_place(self, value: Value) -> None:
+        if value in self.names:
+            return
+        if op := value.op:
+            self._rename(op)
+            self.pending.append((*self.spans.head(op), 0, self._results([self.name(result) for result in op.results])))
+        else:
+            self.names[value] = f"%arg_ce{next(self.serial)}"
+            if value.block not in self.journal.relabelled:
+                self.journal.relabelled.append(value.block)
+        for user in (user for renamed in (op.results if op else [value]) for user in renamed.users):
+            self.journal.remember(user)
 
     def _name_results(self, op: Op) -> None:
         """A moved op, or a clone that takes its original's place, keeps the written name where that is free."""

@@ -89,7 +89,7 @@ class Tokens:
     @functools.cached_property
     def _aliases(self) -> dict[str, str]:
         kinds: dict[str, str] = {}
-        for alias, meaning in _ALIAS.findall(self.spans.code):
+        for alias, meaning in _ALIAS.findall(self.spans.parsed.written.code):
             kinds[alias] = kinds.get(meaning, meaning)
         return kinds
 
@@ -119,7 +119,9 @@ class Tokens:
 
     @functools.cached_property
     def _alignment_is_keyword(self) -> bool:
-        return bool(re.search(r"memref\.alloca?\s*\([^)]*\)\s*(\[[^\]]*\]\s*)?alignment", self.spans.code))
+        return bool(
+            re.search(r"memref\.alloca?\s*\([^)]*\)\s*(\[[^\]]*\]\s*)?alignment", self.spans.parsed.written.code)
+        )
 
 
 def _plain(name: str) -> str:

@@ -58,6 +58,8 @@ class Parsed:
     draft: Draft
     bulk: Bulk
     locations: Locations
+    written: Draft
+    """The user's own spelling, without large constants. Its `code` is the place to look for a way of writing."""
 
     def offset(self, line: int, column: int) -> int:
         """The index into `text` of the token that the parser located here, or -1 for an op that it lacks."""
@@ -76,7 +78,7 @@ class Parsed:
     @functools.cached_property
     def _dispatch_types(self) -> tuple[str, str]:
         old, new = _DISPATCH_TYPES
-        return (new, old) if old in Draft(self.text).code else (old, new)
+        return (new, old) if old in self.written.code else (old, new)
 
 
 def read(text: str, name: str, options: Options, first_line: int = 1) -> Parsed:
@@ -88,7 +90,7 @@ def read(text: str, name: str, options: Options, first_line: int = 1) -> Parsed:
     draft = draft.edited(_escapes(draft.text))
     locations = Locations(draft)
     draft = draft.edited(locations.removals())
-    parsed = Parsed(text, name, first_line, None, bindings, draft, bulk, locations)
+    parsed = Parsed(text, name, first_line, None, bindings, draft, bulk, locations, draft)
     if options.opt_tool:
         _convert(parsed, options.opt_tool)
     _edit(parsed, respellings(parsed.draft, bindings))

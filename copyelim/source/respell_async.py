@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from copyelim.source import scan
-from copyelim.source.draft import UNWRITTEN, Edit
+from copyelim.source.draft import Edit
 from copyelim.source.sites import Site
 
 _TOKEN = "!async.token"
@@ -27,19 +27,21 @@ def execute(site: Site) -> Iterator[Edit]:
     if values := scan.group(code, index, "("):
         index = values.end
         for item in scan.items(code, values.inside):
-            if not (found := _UNWRAPPED.fullmatch(item.of(text))):
+            if not (found := _UNWRAPPED.fullmatch(code, *item)):
                 raise scan.Malformed
             operands.append(found[1])
-            types.append(found[3])
-            arguments.append(f"{found[2]}: {_payload(found[3])}")
+            types.append(scan.Span(*found.span(3)).of(text))
+            arguments.append(f"{found[2]}: {_payload(site, scan.Span(*found.span(3)))}")
     if arrow := scan.after(code, index, "->"):
         written, index = scan.types_at(code, arrow)
         results += [span.of(text) for span in written]
+    attributes = scan.group(code, keyword, "{") if (keyword := scan.after(code, index, "attributes")) else None
+    index = attributes.end if attributes else index
     body = scan.expect_group(code, index, "{")
     yield Edit(site.start, body.start + 1, f'"{site.name}"({", ".join(operands)}) ({{ ^bb0({", ".join(arguments)}):')
-    # The terminator may be left out. The body is the only block, so one more does no harm.
-    ending = f'"async.end"() : () -> () }}) : ({", ".join(types)}) -> ({", ".join(results)})'
-    yield Edit(body.end - 1, body.end, ending, UNWRITTEN)
+    signature = f"({', '.join(types)}) -> ({', '.join(results)})"
+    ending = f"}}) {attributes.of(text) if attributes else ''} : {signature}"
+    yield Edit(body.end - 1, body.end, ending, site.start)
 
 
 def on_values(site: Site) -> Iterator[Edit]:
@@ -50,10 +52,10 @@ def on_values(site: Site) -> Iterator[Edit]:
     listed = _OPERANDS.match(code, site.end)
     written, end = scan.types_at(code, listed.end()) if listed else ([], site.end)
     types = ", ".join(span.of(text) for span in written)
-    result = _payload(types) if site.name == "async.await" else ""
+    result = _payload(site, written[0]) if written and site.name == "async.await" else ""
     yield Edit(site.start, end, f'"{site.name}"({listed[1] if listed else ""}) : ({types}) -> ({result})')
 
 
-def _payload(type_: str) -> str:
-    found = _PAYLOAD.fullmatch(type_.strip())
+def _payload(site: Site, type_: scan.Span) -> str:
+    found = _PAYLOAD.fullmatch(scan.resolve(site.draft, type_).of(site.draft.text).strip())
     return found[1] if found else ""

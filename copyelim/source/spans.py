@@ -40,13 +40,26 @@ class Spans:
         if op not in self._heads:
             start = name = self.offset(op.location)
             if op.results and name > 0:
-                before = self.text[max(0, name - 160 * (1 + len(op.results))) : name]
-                if "//" in before:
-                    before = Draft(self.text[self.line_start(name - len(before)) : name]).code
-                if results := _RESULTS_BACKWARDS.match(before[::-1]):
-                    start -= results.end()
+                start -= self._results_length(name)
             self._heads[op] = start, name
         return self._heads[op]
+
+    def _results_length(self, name: int) -> int:
+        """How far before an op's name its results start. Names and comments may have any length."""
+        reach = 160
+        while True:
+            before = self.text[max(name - reach, 0) : name]
+            if "//" in before or "\n" in before.rpartition("%")[2]:  # A comment may lie between its parts.
+                before = Draft(self.text[self.line_start(name - len(before)) : name]).code
+            found = _RESULTS_BACKWARDS.match(before[::-1])
+            rest = before[: len(before) - found.end()].rstrip() if found else ""
+            if (
+                reach >= name
+                or (rest and not rest.endswith(","))
+                or (not found and before.rstrip()[-1:] not in ("", "="))
+            ):
+                return found.end() if found else 0
+            reach *= 4
 
     def is_written(self, op: Op) -> bool:
         """Whether the op has text of its own, which implicit terminators and bodies do not."""
@@ -111,7 +124,7 @@ class Spans:
     def is_marked_to_keep(self, op: Op) -> bool:
         """Whether the op has the attribute `copyelim.keep`, or `// copyelim: keep` on its lines or just above.
 
-        Of a function's lines, only the first counts.
+        Of the lines of a function or a module, only the first counts.
         """
         if "copyelim.keep" in op.raw and "copyelim.keep" in op.attrs:
             return True
@@ -120,7 +133,9 @@ class Spans:
         line = self.line_start(self.head(op)[0])
         above = self.line_start(max(line - 1, 0))
         start = above if self.text[above:line].lstrip().startswith("//") else line
-        stop = self.text.find("\n", self.head(op)[1] if "sym_name" in op.attrs else self.end(op))
+        stop = self.text.find(
+            "\n", self.head(op)[1] if "sym_name" in op.attrs or op.name == "builtin.module" else self.end(op)
+        )
         tokens = _STRING_OR_COMMENT.findall(self.text, start, stop if stop >= 0 else len(self.text))
         return any(map(_KEEP.match, tokens))
 

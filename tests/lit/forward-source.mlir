@@ -621,8 +621,8 @@ func.func @read_in_a_sibling_block(%a: memref<8xf32>, %i: index) -> f32 {
   cf.br ^first
 ^first:
   %t = memref.alloc() : memref<8xf32>
-  // CHECK: memref.copy %a, %t
-  // WHY: :[[# @LINE + 1]]:3: needed [live-range]
+  // CHECK: memref.load %a
+  // WHY: :[[# @LINE + 1]]:3: removable [forward-source]
   memref.copy %a, %t : memref<8xf32> to memref<8xf32>
   cf.br ^second
 ^second:

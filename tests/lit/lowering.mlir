@@ -42,7 +42,8 @@ module @only_memref {
 // CHECK: memref.copy
 // CHECK-NOT: scf
 module @with_cf {
-  func.func @guard_of_blocks(%a: !M, %b: !M, %i: index, %x: f32, %ok: i1) -> f32 {
+  func.func @guard_of_blocks(%a: !M, %b: !M, %i: index, %x: f32) -> f32 {
+    %ok = arith.cmpf ord, %x, %x : f32
     cf.assert %ok, "checked"
     %t = memref.alloc() : !M
     // WHY: :[[# @LINE + 1]]:5: guarded [forward-source]

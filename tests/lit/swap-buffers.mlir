@@ -379,7 +379,7 @@ func.func @state_is_read_in_an_earlier_block(%a: memref<4x4xf32>, %i: index, %n:
   linalg.add ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%s : memref<4x4xf32>)
   scf.for %k = %c0 to %n step %c1 {
     linalg.transpose ins(%s : memref<4x4xf32>) outs(%t : memref<4x4xf32>) permutation = [1, 0]
-    // WHY: :[[# @LINE + 1]]:5: needed
+    // WHY: :[[# @LINE + 1]]:5: removable [swap-buffers]
     memref.copy %t, %s : memref<4x4xf32> to memref<4x4xf32>
   }
   cf.br ^done

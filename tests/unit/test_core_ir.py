@@ -37,9 +37,8 @@ def subview(rng, source):
     sizes = [rng.choice([1, None, 2 if (size or 4) > 2 else 1]) for size in source.shape]
     steps = [rng.choice([1, 1, 2, None]) for _ in sizes]
     kept = [dim for dim, size in enumerate(sizes) if size != 1 or rng.random() < 0.5]
-    result = layout.subview(source, offsets, sizes, steps, kept)
     full = layout.subview(source, offsets, sizes, steps, range(len(sizes)))
-    result = result if layout.is_reduction(full, result) else full
+    result = layout.safe_subview(source, offsets, sizes, steps, kept) or full
     assert layout.subview(source, offsets, sizes, steps, layout.kept_dims(sizes, steps, source, result)) == result
     return f"memref.subview %a{listed(offsets)} {listed(sizes)} {listed(steps)} : {source.text} to {result.text}"
 

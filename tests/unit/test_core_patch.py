@@ -31,7 +31,7 @@ GUARDED = """\
 func.func @guarded(%a: memref<8xf32>, %b: memref<8xf32>, %i: index, %v: f32) -> f32 {
   %t = memref.alloc() : memref<8xf32>
   memref.copy %a, %t : memref<8xf32> to memref<8xf32>
-  memref.store %v, %b[%i] : memref<8xf32>
+  linalg.fill ins(%v : f32) outs(%b : memref<8xf32>)
   %x = memref.load %t[%i] : memref<8xf32>
   memref.dealloc %t : memref<8xf32>
   return %x : f32

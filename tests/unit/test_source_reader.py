@@ -101,7 +101,9 @@ def test_declared_effects_turn_unknown_into_an_answer():
     line = '"my.peek"(%tmp) : (memref<4xf32>) -> ()'
     text = before_return(STAGED, line)
     assert not copyelim.rewrite(text).changed
-    options = Options(effects=parse_effects({"my.peek": {"reads": [0]}}))
+    needs_alignment = Options(effects=parse_effects({"my.peek": {"reads": [0]}}))
+    assert [finding.rule for finding in copyelim.analyze(text, needs_alignment).findings] == ["layout"]
+    options = Options(effects=parse_effects({"my.peek": {"reads": [0], "any-alignment": True}}))
     assert copyelim.rewrite(text, options).text == before_return(UNSTAGED, line.replace("%tmp", "%in"))
 
 

@@ -109,7 +109,8 @@ class _Lifter:
         stays = terminator in self.exits and len(self.exits) == 1
         for op in (*ops, terminator) if stays else ops:
             edit.link(op, block, None)
-        return [] if stays or len(terminator.successors) > 1 else self._set_aside(terminator)
+        is_branch = terminator.successors and not cf.is_jump(terminator)
+        return [] if stays or is_branch else self._set_aside(terminator)
 
     def _set_aside(self, op: Op) -> list[Value]:
         for operand in op.operands:

@@ -8,6 +8,10 @@ from dataclasses import dataclass, field
 import networkx as nx
 
 from copyelim.ir.nodes import Block, Op
+from copyelim.ops import cf
+
+_MAX_DEPTH = 64
+"""Each early return nests the rest of the function, and lifting takes time for each level."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +50,19 @@ class _Node:
     successors: list[_Node] = field(default_factory=list)
     entries: int = 0
     """How many edges lead to it."""
+    branch: Op | None = None
+    """The op that chooses among the successors."""
+    depth: int = 0
 
 
 def nest(region: Sequence[Block]) -> list[Shape] | None:
-    """None if a block is unreachable, or a loop has several exits or entries."""
+    """None if a block is unreachable, a loop has several exits or entries, or the nest is too deep."""
     nodes, end = {block: _Node([block]) for block in region}, _Node([])
     edges: nx.DiGraph[Block] = nx.DiGraph()
     edges.add_nodes_from(region)
     for block, node in nodes.items():
         node.successors = [nodes[successor] for successor in block.terminator.successors] or [end]
+        node.branch = block.terminator if block.terminator.successors and not cf.is_jump(block.terminator) else None
         edges.add_edges_from((block, successor) for successor in block.terminator.successors)
         for successor in node.successors:
             successor.entries += 1
@@ -74,31 +82,26 @@ def nest(region: Sequence[Block]) -> list[Shape] | None:
 
 
 def _absorb_next(node: _Node) -> bool:
-    if len(node.successors) != 1 or node.successors[0].entries != 1:
+    if node.branch or not node.successors or node.successors[0].entries != 1:
         return False
     (following,) = node.successors
     node.shapes += following.shapes
-    node.successors, following.entries = following.successors, 0
+    node.successors, node.branch, following.entries = following.successors, following.branch, 0
+    node.depth = max(node.depth, following.depth)
     return True
 
 
 def _is_arm(node: _Node) -> bool:
-    return node.entries == 1 and len(node.successors) == 1
-
-
-def _branch_of(node: _Node) -> Op:
-    last = node.shapes[-1]
-    assert isinstance(last, Block)
-    return last.terminator
+    return node.entries == 1 and bool(node.successors) and not node.branch and node.depth < _MAX_DEPTH
 
 
 def _close_loop(node: _Node) -> bool:
-    if len(node.successors) != 2 or _branch_of(node).kind != "cf.cond_br":
+    if not node.branch or node.branch.kind != "cf.cond_br" or node.depth >= _MAX_DEPTH:
         return False
     for stays, (body, after) in enumerate((node.successors, node.successors[::-1])):
         if after is not node and (body is node or (_is_arm(body) and body.successors == [node])):
-            node.shapes = [Loop(_branch_of(node), node.shapes, [] if body is node else body.shapes, stays)]
-            node.successors = [after]
+            node.shapes = [Loop(node.branch, node.shapes, [] if body is node else body.shapes, stays)]
+            node.successors, node.branch, node.depth = [after], None, 1 + max(node.depth, body.depth)
             node.entries -= 1
             body.entries = node.entries if body is node else 0
             return True
@@ -106,15 +109,16 @@ def _close_loop(node: _Node) -> bool:
 
 
 def _join_arms(node: _Node) -> bool:
-    if len(node.successors) < 2:
+    if not node.branch:
         return False
     joins = {arm.successors[0] if _is_arm(arm) else arm for arm in node.successors}
     if len(joins) > 1:
         return False
     (join,) = joins
-    node.shapes.append(Branch(_branch_of(node), [[] if arm is join else arm.shapes for arm in node.successors]))
+    node.shapes.append(Branch(node.branch, [[] if arm is join else arm.shapes for arm in node.successors]))
     join.entries -= len(node.successors) - 1
     for arm in node.successors:
         arm.entries = arm.entries if arm is join else 0
-    node.successors = [join]
+    node.depth = max([node.depth, *(1 + arm.depth for arm in node.successors if arm is not join)])
+    node.successors, node.branch = [join], None
     return True

@@ -8,6 +8,7 @@ The loop therefore reads through the choice as well, and the fallback first copi
 from __future__ import annotations
 
 from copyelim.alias.access import Access, Needs
+from copyelim.alias.alignment import is_aligned
 from copyelim.alias.buffer import Buffer, View
 from copyelim.alias.overlap import Proof, contains
 from copyelim.alias.region import same_region
@@ -20,11 +21,13 @@ from copyelim.passes.merge.interference import Sharing
 
 
 class Mirror:
-    def __init__(self, sharing: Sharing, host: View, type_: MemRef) -> None:
+    def __init__(self, sharing: Sharing, host: View, temporary: View, type_: MemRef) -> None:
         self.sharing = sharing
         self.host = host
         self.type = type_
         self.images = Images(host, host.region)
+        self.fallback = Images(host, temporary.region)
+        """The same views where the guard fails. Their types must hold there as well."""
         self.reads: dict[Access, Image] = {}
         """The reads of the host in statements that write the temporary."""
 
@@ -42,6 +45,9 @@ class Mirror:
                 return False
             if not access.writes and web.block.statement(access.op) in written:
                 image = self.images.of(access.view) if access.needs in Needs.UNIT_STRIDE else None
+                other = self.fallback.of(access.view) if image else None
+                if image and not (other and is_aligned(other.region, access.view.value.type)):
+                    return False
                 if image:
                     self.reads[access] = image
         if not self.reads:
@@ -57,7 +63,11 @@ class Mirror:
         opening = temporary.accesses.between(web.start.before, web.block.statement(web.accesses[0].op).end)
         holds_old_value = any(access not in sharing.moved for access in opening)
         is_whole_view = same_region(sharing.host, self.host.region)
-        return is_whole_view and not (is_changed or holds_old_value or self.images.assign_types(self.type))
+        if not is_whole_view or is_changed or holds_old_value:
+            return False
+        if self.images.assign_types(self.type) or self.fallback.assign_types(self.type):
+            return False
+        return all(image.type == self.fallback.all[view].type for view, image in self.images.all.items())
 
     def apply(self, editor: Editor, overlapping: Value, temporary: Value, choice: Image) -> None:
         if not self.reads:

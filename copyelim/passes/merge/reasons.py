@@ -9,7 +9,8 @@ from copyelim.alias.buffer import View
 from copyelim.alias.liveness import Reader
 from copyelim.alias.overlap import contains
 from copyelim.ir.nodes import Op
-from copyelim.passes.verdict import Note, Obstacle, Witness, unseen
+from copyelim.ops.registry import CONTROL
+from copyelim.passes.verdict import Note, Obstacle, Witness, opaque_op, unseen
 from copyelim.results import Status
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ def conflict(merge: Merge, found: Conflict) -> Obstacle:
     if opaque := next((access for access in (write, found.read) if access and access.opaque), None):
         return unseen(opaque)
     temporary, host = merge.side.root, merge.host.region.root
+    if found.loop and found.loop.kind not in CONTROL:
+        return opaque_op(found.loop)
     if found.loop:
         note = Note(
             "iterations of the parallel loop on {0} would share {1}; {2} is private to each",
@@ -146,12 +149,16 @@ def unit_stride(merge: Merge, access: Access) -> Obstacle:
 
 
 def packing(merge: Merge, user: Access) -> Obstacle:
-    text = "{0} packs a strided tile that {1} " + ("updates" if user.writes else "reads") + " many times"
+    text = (
+        "{0} packs a strided tile that {1} "
+        + ("updates" if user.reads and user.writes else "writes" if user.writes else "reads")
+        + " many times"
+    )
     return _deliberate("packing", Note(text, merge.copy.op, user.op))
 
 
 def accumulator(merge: Merge, user: Access) -> Obstacle:
-    text = "{0} updates {1} many times, which would be slower in memory that the compiler knows as little of as {2}"
+    text = "{0} uses {1} many times, which would be slower in memory that the compiler knows as little of as {2}"
     return _deliberate("accumulator", Note(text, user.op, merge.side.root, merge.host.region.root))
 
 

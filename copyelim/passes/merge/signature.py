@@ -23,7 +23,8 @@ def can_widen(program: Program, access: Access, image: Image) -> bool:
     parameter = _parameter(program, access)
     if not parameter or _key(parameter) in program.fruitless:
         return False
-    return _retyped(parameter, _wider(parameter, image)) is not None
+    changes = _retyped(parameter, _wider(parameter, image))
+    return changes is not None and all(map(program.vocabulary.lowers_view, list(changes.values())[1:]))
 
 
 def widen(attempt: Attempt, calls: list[tuple[Access, Image]], proof: Proof) -> Plan:
@@ -56,6 +57,8 @@ def widen(attempt: Attempt, calls: list[tuple[Access, Image]], proof: Proof) -> 
 def _parameter(program: Program, access: Access) -> Value | None:
     callee = program.symbols.get(func.callee_name(access.op) or "")
     if not callee or not program.can_change_calls(callee) or callee in program.generic_form:
+        return None
+    if program.builders[callee].graph.on_device:  # There, memrefs are often passed as bare pointers.
         return None
     if "bufferization.buffer_layout" in func.attributes_at(callee, "arg_attrs", access.index):
         return None
