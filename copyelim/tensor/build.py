@@ -9,8 +9,10 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import DYNAMIC, groups, integer_array
 from copyelim.tensor import ops
 from copyelim.tensor.ops import shaped
+from copyelim.tensor.reasons import LAYOUT, Blocked
 from copyelim.tensor.slices import Dimension, Index, Slice, size, slice_of
 from copyelim.tensor.source import TAG, Site
+from copyelim.tensor.subviews import lowers_in_any_layout
 from copyelim.tensor.work import Work
 
 
@@ -77,10 +79,12 @@ class Builder:
         return self._forwarding(self.work.edits.clone(op, [op.operands[0], destination], [destination.type])).result
 
     def extract(self, tensor: Value, part: Slice, type_: str) -> Value:
+        _require_lowerable(tensor.type, part, type_)
         template = Template(f" {{0}}{_brackets(part, 1)} : {{t[0]}} to {{r[0]}}", "slice")
         return self._add(ops.EXTRACT, [tensor, *part.values], [type_], template, **_slice_attributes(part, 1)).result
 
     def insert(self, tensor: Value, destination: Value, part: Slice) -> Op:
+        _require_lowerable(destination.type, part, tensor.type)
         template = Template(f" {{0}} into {{1}}{_brackets(part, 2)} : {{t[0]}} into {{t[1]}}", "inserted")
         operands = [tensor, destination, *part.values]
         return self._add(ops.INSERT, operands, [destination.type], template, **_slice_attributes(part, 2))
@@ -158,6 +162,11 @@ class Builder:
         yield_.operands.append(op.body.args[0])
         op.body.args[0].users[yield_] = None
         return self.work.add(op, self.before, self.origin)
+
+
+def _require_lowerable(whole: str, part: Slice, type_: str) -> None:
+    if not lowers_in_any_layout(whole, part, type_):
+        raise Blocked("MLIR could not tell which dimensions of size 1 the new slice drops", LAYOUT)
 
 
 def _slots(first: int) -> Iterator[str]:

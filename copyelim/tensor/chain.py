@@ -46,7 +46,8 @@ class Chain:
     block: Block
     roots: list[Root] = field(default_factory=list)
     ops: dict[Op, None] = field(default_factory=dict)
-    values: list[Value] = field(default_factory=list)
+    values: dict[Value, tuple[Op, ...]] = field(default_factory=dict)
+    """Each with the reshapes between it and the copy."""
 
     @property
     def first(self) -> Op:
@@ -65,6 +66,7 @@ def trace(work: Work, sink: Op, index: int = 0) -> Chain:
     """Find the roots of an operand of `sink`."""
     block = sink.block.owner.block if sink.name == ops.PARALLEL_INSERT else sink.block
     chain = Chain(work, sink, block)
+    work.require_modelled(sink)
     _follow(chain, sink, index, ())
     for value in chain.values:
         for user, position in ops.uses(value):
@@ -79,7 +81,7 @@ def redirect(chain: Chain, destination: Callable[[Op], Value]) -> Value:
     work, first = chain.work, chain.first
     whole = destination(first)
     for tensor in (whole, *(root.op.operands[root.index] for root in chain.roots)):
-        work.require_default_space(tensor)
+        work.require_ordinary(tensor)
     for root in chain.roots:
         target = whole
         for reshape in root.reshapes:
@@ -151,8 +153,13 @@ def _follow(chain: Chain, op: Op, index: int, reshapes: tuple[Op, ...]) -> None:
         if producer.name in (ops.PAD, ops.CONCAT, ops.EXTRACT):
             _simplify(work, producer)
             continue
+        if value in chain.values:  # Both branches of an `scf.if` lead here.
+            if chain.values[value] != reshapes:
+                raise Blocked
+            return
+        work.require_modelled(producer)
         chain.ops[producer] = None
-        chain.values.append(value)
+        chain.values[value] = reshapes
         if producer.name == "scf.if":
             for block in producer.blocks():
                 chain.ops[block.terminator] = None

@@ -36,13 +36,13 @@ def _delay(chain: Chain, obstacle: Op) -> None:
         raise Blocked
     passed = [op for op in between(first, last) if op.block is chain.block and op not in moving and op is not last]
     for op in moving:
-        users = (chain.block.statement(user) for result in op.results for user in result.users)
+        users = (ops.statement(chain.block, user) for result in op.results for user in result.users)
         if not ops.is_pure(op) or any(user not in moving and user.pos < last.pos for user in users):
             raise Blocked
         if work.source.redefines(work.module.text_of(op), passed):
             raise Blocked
-        for backing in map(work.module.memory(op).backing, filter(ops.is_tensor, ops.captured(op))):
-            if backing:
+        for tensor in filter(ops.is_tensor, ops.captured(op)):
+            for backing in safety.memory_behind(work, tensor):
                 safety.require_untouched(work, backing, op, last, chain.sink)
     for op in moving:
         work.claim(op)

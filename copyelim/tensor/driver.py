@@ -11,10 +11,10 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterable
 
-from copyelim.ir.edit import Journal, is_attached
+from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Op
-from copyelim.options import Options
 from copyelim.passes import TENSOR_RULES
+from copyelim.passes.buffers import BufferPass
 from copyelim.results import Finding
 from copyelim.source.spans import Spans
 from copyelim.tensor import ops
@@ -30,17 +30,21 @@ from copyelim.tensor.work import Attempt, Module, Work
 
 _MOST_TRIALS = 12
 _MOST_TRIED_ALONE = 6
+_BUFFERIZED_TO_LINALG = (ops.PAD, "tensor.generate", "tensor.splat")
 
 
 class TensorPass:
-    """Edits `module` through `journal`. It can run again after other passes have edited the module too."""
+    """Edits `module` through the journal of `buffers`. It can run again after that pass has run."""
 
-    def __init__(self, module: Op, spans: Spans, journal: Journal, options: Options) -> None:
+    def __init__(self, module: Op, spans: Spans, buffers: BufferPass) -> None:
+        options, programs = buffers.options, buffers.programs
         self.top = module
         bindings, context = spans.parsed.bindings, spans.parsed.module.context
         self.bufferizer = Bufferizer(bindings, context)
         self.pipeline = users_pipeline(options.bufferize_options, bindings, context)
-        self.module = Module(Source(spans), journal, options)
+        called = {function for program in programs for function in program.functions if program.is_called(function)}
+        has_linalg = any(op.name.startswith("linalg.") or op.name in _BUFFERIZED_TO_LINALG for op in module.walk())
+        self.module = Module(Source(spans, buffers.frozen), buffers.journal, options, called, has_linalg)
         self.ledger = Ledger(self.module)
         self._is_first_run = True
 

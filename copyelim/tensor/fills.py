@@ -9,6 +9,7 @@ from copyelim.tensor import ops
 from copyelim.tensor.build import Builder
 from copyelim.tensor.ops import shaped
 from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.snapshots import require_unchanged
 from copyelim.tensor.work import Work
 
 _SPLAT = re.compile(r"dense<([-+.\w]+)> : tensor<.*")
@@ -27,6 +28,9 @@ def filler(tensor: Value) -> Op | None:
 def fill_again(work: Work, op: Op, destination: Value, before: Op) -> Value:
     """Give `destination` the contents that a `filler` makes."""
     build = Builder(work, before)
+    work.require_modelled(op)
+    if op.name != ops.FILL and not _is_broadcast(op) and work.has_foreign_attribute(op):
+        raise Blocked
     if _is_broadcast(op):
         if _input_may_change(work, op, before) or not work.source.can_repeat(work.module.text_of(op), before.block):
             raise Blocked
@@ -41,9 +45,10 @@ def fill_again(work: Work, op: Op, destination: Value, before: Op) -> Value:
 
 
 def _input_may_change(work: Work, op: Op, before: Op) -> bool:
-    memory = work.module.memory(before)
-    backing = memory.backing(op.operands[0])
-    return backing is not None and memory.first_access(backing, op, op.block.statement(before)) is not None
+    memory, tensor = work.module.memory(before), op.operands[0]
+    backing = memory.backing(tensor)
+    require_unchanged(work.source, memory, tensor, op.results, op)
+    return backing is not None and memory.first_access(backing, op, ops.statement(op.block, before)) is not None
 
 
 def _scalar(op: Op) -> Value:

@@ -8,6 +8,7 @@ from typing import cast
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import usual_bytes
+from copyelim.ops import autodiff
 from copyelim.ops.func import symbol_name
 from copyelim.passes.ledger import Ledger as BufferLedger
 from copyelim.results import Amount, Finding, Status
@@ -29,6 +30,8 @@ _STATUSES = {
     reasons.KEPT: Status.DELIBERATE,
     reasons.UNBUFFERIZABLE: Status.UNKNOWN,
     reasons.LIMIT: Status.UNKNOWN,
+    reasons.DIFFERENTIATED: Status.UNKNOWN,
+    reasons.OPAQUE: Status.UNKNOWN,
 }
 _STILL_NEEDED = "in the destination the source would clobber what is still read, or lose a layout that a user needs"
 
@@ -116,7 +119,7 @@ class Ledger:
             return _removable(finding, credit)
         obstacle = self._obstacles.get(Site(op, (entry.operand,))) or self._obstacles.get(Site(op))
         if self.source.is_kept(op):
-            obstacle = Blocked("marked `copyelim: keep`", reasons.KEPT)
+            obstacle = self._why_kept(op)
         elif not entry.is_inherent:
             obstacle = None
         if obstacle:
@@ -130,10 +133,21 @@ class Ledger:
             )
         status, tip = _STATUSES.get(finding.rule, Status.NEEDED), self._advice.get(op)
         # Upstream's passes do not look at memrefs, so where one is in use they avoid the copy by changing the results.
-        if status is Status.DELIBERATE or (tip and tip.is_upstream and finding.rule == reasons.OVERLAP):
+        is_settled = status is Status.DELIBERATE or finding.rule == reasons.DIFFERENTIATED
+        if is_settled or (tip and tip.is_upstream and finding.rule == reasons.OVERLAP):
             tip = None
         helps = filter(None, (finding.help, tip.text if tip else None))
         return replace(finding, status=status, help="; ".join(helps) or None)
+
+    def _why_kept(self, op: Op) -> Blocked:
+        function = ops.function_of(op)
+        cause = self.source.frozen.get(function)
+        if not cause or self.source.is_marked(op) or (cause is function and not autodiff.differentiates(function)):
+            return Blocked("marked `copyelim: keep`", reasons.KEPT)
+        where = f"`{self.source.op_name(cause)}` on {self.source.where(cause)}"
+        return Blocked(
+            f"{where} has this function differentiated, which depends on its buffers", reasons.DIFFERENTIATED
+        )
 
     def _explain(self, op: Op, copies: Sequence[Copy], causes: Causes) -> Iterator[_Entry]:
         """Match each copy with the operand that it moves. Those of conflicts come first, as in the bufferized IR."""

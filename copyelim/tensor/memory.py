@@ -7,16 +7,19 @@ in one is safe only while nothing else touches that memory.
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 
 from copyelim.ir.edit import is_attached
 from copyelim.ir.nodes import Block, Op, Value
+from copyelim.ir.syntax import integers
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops.func import is_private
+from copyelim.ops.signatures import UNMODELLED
 from copyelim.tensor import ops
 from copyelim.tensor.draft import argument_attributes
 from copyelim.tensor.slices import meaning, slice_of
 
+DISTINCT_ARGS = "--distinct-args promises that the arguments do not overlap"
 VIEWS = frozenset(
     f"memref.{name}"
     for name in (
@@ -31,25 +34,26 @@ _FRESH = frozenset((ops.EMPTY, ops.ALLOCATE, ops.PAD, ops.CONCAT)) | {
     "tensor.splat",
 }
 _INERT = VIEWS | ALLOCATIONS | ops.LOADS | {ops.SUBSPAN, "memref.dim", "memref.get_global", "util.assume.int"}
-_OPERANDS_ONLY = frozenset(("arith", "math", "index", "complex", "ub", "tensor", "linalg", "iree_linalg_ext")) | {
-    "affine",
-    "scf",
-    "vector",
-    "memref",
-    "bufferization",
+_OPERANDS_ONLY = frozenset(("memref.copy", "memref.load", "memref.store", "memref.dealloc", "memref.rank")) | {
+    *("affine.load", "affine.store", "affine.vector_load", "affine.vector_store", "arith.select"),
+    *("vector.load", "vector.store", "vector.transfer_read", "vector.transfer_write", "vector.print"),
+    *("vector.maskedload", "vector.maskedstore", "vector.gather", "vector.scatter"),
+    *("scf.for", "scf.if", "scf.while", "scf.yield", "scf.condition"),
+    *("bufferization.clone", "bufferization.dealloc", ops.MATERIALIZE, ops.ALLOCATE),
 }
+"""Besides linalg's ops. Atomics and transfers by DMA are not among them: they order other accesses too."""
 _QUERY = re.compile(r"hal\.interface\.(workgroup|constant)\.|.*\.workload\.ordinal|gpu\.\w+_(id|dim)$")
 
 
 def base(buffer: Value) -> Value:
     """The memref of which this one is a view."""
-    while buffer.op and buffer.op.name in VIEWS:
+    while buffer.op and buffer.op.kind in VIEWS:
         buffer = buffer.op.operands[0]
     return buffer
 
 
 def is_local(buffer: Value) -> bool:
-    return buffer.op is not None and buffer.op.name in ALLOCATIONS
+    return buffer.op is not None and buffer.op.kind in ALLOCATIONS
 
 
 def is_parameter(value: Value) -> bool:
@@ -69,19 +73,22 @@ def place(bridge: Op) -> Hashable:
 
 
 def view_key(buffer: Value) -> Hashable:
-    op = buffer.op
-    if not op or op.name not in VIEWS:
-        return buffer
-    return op.name, op.raw, buffer.type, view_key(op.operands[0]), tuple(map(meaning, op.operands[1:]))
+    steps = []
+    while (op := buffer.op) and op.kind in VIEWS:
+        steps.append((op.name, op.raw, buffer.type, *map(meaning, op.operands[1:])))
+        buffer = op.operands[0]
+    return buffer, *steps
 
 
 def touched(op: Op) -> list[Value] | None:
     """The memory that the op itself, not its regions, reads, writes or frees. None means any."""
-    if op.name in _INERT or _QUERY.match(op.name):
+    if op.kind in _INERT or _QUERY.match(op.kind) or ops.computes_values(op):
         return []
+    if op.kind == UNMODELLED:
+        return None
     if ops.is_store(op):
         return [op.operands[1]]
-    if op.name.partition(".")[0] in _OPERANDS_ONLY:
+    if op.kind in _OPERANDS_ONLY or op.kind.startswith(("linalg.", "iree_linalg_ext.")):
         return [operand for operand in op.operands if is_memref(operand.type)]
     return None
 
@@ -89,7 +96,7 @@ def touched(op: Op) -> list[Value] | None:
 def only_reader(writer: Op) -> Op | None:
     """The one op that reads the temporary which a copy or a materialization fills, if it follows in the same block."""
     target = writer.operands[1]
-    if not is_local(target) or memref(target.type).space:
+    if writer.kind == UNMODELLED or not is_local(target) or memref(target.type).space:
         return None
     others = [user for user in target.users if user is not writer and user.name != "memref.dealloc"]
     if len(others) != 1 or others[0].block is not writer.block or others[0].pos < writer.pos:
@@ -108,10 +115,13 @@ def between(first: Op, last: Op) -> Iterator[Op]:
 class Memory:
     """The memory that the tensors of one function live in."""
 
-    def __init__(self, function: Op, distinct_args: bool) -> None:
+    def __init__(self, function: Op, distinct_args: bool, is_called: bool) -> None:
         self.function = function
-        self.is_public = not is_private(function)
-        self._distinct = distinct_args and self.is_public
+        self.is_entry = not is_private(function) and not is_called
+        """Whether only code outside the module calls the function."""
+        self._distinct = distinct_args and self.is_entry
+        self._written_bindings: set[Hashable] = set()
+        self._has_twin_results = False
         self._homes: dict[Value, Value | None] = {}
         self._bridges: dict[Value, list[Op]] = {}
         self._shared: list[Value] = []
@@ -119,6 +129,14 @@ class Memory:
         for op in function.walk():
             if op.name in ops.LOADS or ops.is_store(op):
                 self.register(op)
+            elif op.name == ops.SUBSPAN and not _is_read_only(op):
+                self._written_bindings.add(_binding(op))
+            elif _has_twin_results(op):
+                self._has_twin_results = True
+
+    @property
+    def has_bridges(self) -> bool:
+        return bool(self._bridges)
 
     def register(self, bridge: Op) -> None:
         root = base(memory_of(bridge))
@@ -151,7 +169,7 @@ class Memory:
         """For memrefs, bindings, and tensors that `home` gives."""
         one, other = base(first), base(second)
         kinds = {_kind(one), _kind(other)}
-        if one is other:
+        if one is other or (one.op and other.op and kinds == {"binding"} and _binding(one.op) == _binding(other.op)):
             return True
         if (
             is_memref(first.type)
@@ -167,20 +185,45 @@ class Memory:
         if one.op and other.op and kinds == {"global"}:
             return one.op.attrs["name"] == other.op.attrs["name"]
         if one.op and other.op and kinds == {"binding"}:
-            if ("ReadOnly" in _flags(one.op)) != ("ReadOnly" in _flags(other.op)):
-                return False
-            return not self._distinct or one.op.attrs.get("binding") == other.op.attrs.get("binding")
+            is_written = {_binding(subspan) in self._written_bindings for subspan in (one.op, other.op)}
+            return len(is_written) == 1 and not self._distinct
         return not self._distinct
 
     def could_be_promised(self, buffer: Value) -> bool:
         """Whether `--distinct-args` would say something new about the buffer."""
-        return self.is_public and not self._distinct and _kind(base(buffer)) in ("argument", "global", "binding")
+        return self.is_entry and not self._distinct and _kind(base(buffer)) in ("argument", "global", "binding")
+
+    def help_against(self, buffer: Value, access: Op) -> str | None:
+        """What would keep an access apart from the buffer."""
+        is_other = all(base(other) is not base(buffer) for other in touched(access) or [buffer])
+        return DISTINCT_ARGS if is_other and self.could_be_promised(buffer) else None
 
     def is_known_elsewhere(self, buffer: Value) -> bool:
         """Whether a caller or a callee in the module may know the buffer too."""
         root = base(buffer)
-        is_own = is_local(root) or (self.is_public and _kind(root) == "argument")
-        return not is_own or any("callee" in user.attrs for user in root.users)
+        is_own = is_local(root) or (self.is_entry and _kind(root) == "argument")
+        views = [root]
+        for view in views:
+            for user in view.users:
+                if user.kind in VIEWS:
+                    views.append(user.result)
+                elif touched(user) is None or any(is_memref(result.type) for result in user.results):
+                    return True
+        return not is_own
+
+    def hidden_twin(self, tensor: Value) -> Op | None:
+        """An op that may give the tensor's buffer as several results. One-Shot Bufferize takes those to be apart."""
+        pending, seen = [tensor] if self._has_twin_results else [], set[Op]()
+        for value in pending:
+            home = self.home(value)
+            if not home or is_parameter(home) or (op := ops.definer(home)) in seen:
+                continue
+            if _has_twin_results(op):
+                return op
+            seen.add(op)
+            yielded = (operand for block in op.blocks() if block.last for operand in block.last.operands)
+            pending += filter(ops.is_tensor, (*op.operands, *yielded))
+        return None
 
     def home(self, tensor: Value) -> Value | None:
         """The tensor from outside whose buffer this one would reuse, or None if the function makes that buffer."""
@@ -216,11 +259,11 @@ class Memory:
                     del self._homes[value]
                     pending += value.users
 
-    def first_access(self, buffer: Value, first: Op, last: Op, ignoring: Op | None = None) -> Op | None:
+    def first_access(self, buffer: Value, first: Op, last: Op, ignoring: Container[Op] = ()) -> Op | None:
         """An op from `first` to `last` that may touch the memory of `buffer` other than through a tensor."""
         for op in between(first, last):
             # An assertion in a linalg body checks a value; one outside may guard the very write that would pass it.
-            if op is ignoring or (op.name == "cf.assert" and op.block.owner.name.startswith("linalg.")):
+            if op in ignoring or (op.name == "cf.assert" and op.block.owner.name.startswith("linalg.")):
                 continue
             memory = touched(op)
             if memory is None or any(self.may_overlap(buffer, other) for other in memory):
@@ -232,15 +275,22 @@ def _kind(root: Value) -> str:
     if not root.op:
         return "argument" if is_parameter(root) else "unknown"
     kinds = {"memref.get_global": "global", ops.SUBSPAN: "binding", "arith.constant": "constant"}
-    return "local" if is_local(root) else kinds.get(root.op.name, "unknown")
+    return "local" if is_local(root) else kinds.get(root.op.kind, "unknown")
 
 
 def _is_exclusive(root: Value) -> bool:
     return is_parameter(root) and "llvm.noalias" in argument_attributes(root)
 
 
-def _flags(subspan: Op) -> str:
+def _has_twin_results(op: Op) -> bool:
+    return len(op.results) > 1 and sum(map(ops.is_tensor, op.results)) > 1 and not ops.computes_values(op)
+
+
+def _binding(subspan: Op) -> Hashable:
+    return subspan.attrs.get("set"), subspan.attrs.get("binding")
+
+
+def _is_read_only(subspan: Op) -> bool:
     """`ReadOnly` is the lowest bit where the generic form prints the flags as a number."""
     flags = subspan.attrs.get("descriptor_flags", "")
-    number = re.match(r"\d+", flags)
-    return "ReadOnly" if number and int(number[0]) & 1 else flags
+    return bool(integers(flags)[0] & 1) if flags[:1].isdigit() else "ReadOnly" in flags

@@ -11,7 +11,7 @@ from copyelim.tensor.driver import TensorPass
 
 def run_with_tensors(module: Op, spans: Spans, buffers: BufferPass) -> list[Finding]:
     """Each kind of rule may clear the way for the other, by removing an access that stood in its range."""
-    tensors = TensorPass(module, spans, buffers.journal, buffers.options)
+    tensors = TensorPass(module, spans, buffers)
     changed, removed = tensors.run(), 0
     while True:
         if changed:

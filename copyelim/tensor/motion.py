@@ -39,9 +39,9 @@ def _is_harmless(op: Op) -> bool:
     """Whether the op touches no elements that others can see, so it may pass any other."""
     if op.name in (ops.FILL, ops.ALLOCATE):
         return all(ops.is_blank(operand) for operand in filter(ops.is_tensor, op.operands))
-    if op.name in _HARMLESS or op.name in memory.ALLOCATIONS or op.name == "memref.get_global":
+    if op.kind in _HARMLESS or op.kind in memory.ALLOCATIONS or op.kind == "memref.get_global":
         return op.name != "memref.reshape"
-    return _SCALAR.match(op.name) is not None and not any(map(ops.is_tensor, op.results))
+    return bool(_SCALAR.match(op.kind)) and memory.touched(op) == [] and not any(map(ops.is_tensor, op.results))
 
 
 def _has_no_effects(first: Op, last: Op) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from copyelim.ir.nodes import Block, Op, Value
 from copyelim.ir.syntax import split_list
 from copyelim.ir.types import Static, is_memref, memref, shape_and_element
+from copyelim.ops.signatures import UNMODELLED
 
 EMPTY = "tensor.empty"
 ALLOCATE = "bufferization.alloc_tensor"
@@ -38,7 +39,9 @@ _DESTINATION_SECOND = frozenset(
     (INSERT, MATERIALIZE, "tensor.insert", "tensor.scatter", "vector.transfer_write", "linalg.pack", "linalg.unpack")
 ) | {"tensor.pack", "tensor.unpack"}
 _READS_FIRST = frozenset(("tensor.extract", "tensor.dim", "tensor.rank", "vector.transfer_read", PARALLEL_INSERT, PAD))
-_PURE_DIALECTS = frozenset(("arith", "math", "index", "complex", "ub", "tensor", "linalg", "iree_linalg_ext"))
+_PURE_DIALECTS = frozenset(("arith", "math", "index", "complex", "ub", "tensor", "linalg", "iree_linalg_ext")) | {
+    *("scf", "affine", "vector")
+}
 _MAP = re.compile(r"affine_map<\(([^)]*)\)(?:\[[^\]]*\])? -> \((.*)\)>")
 
 
@@ -144,12 +147,21 @@ def _is_carried(loop: Op, result: int) -> bool:
     return all(_leads_to(block.terminator.operands[-from_end], block.args[-from_end]) for block in loop.blocks())
 
 
-def _leads_to(value: Value | None, argument: Value) -> bool:
-    while value and value.op and argument.block.encloses(value.block):
+def _leads_to(yielded: Value, argument: Value) -> bool:
+    pending, seen = [yielded], {argument}
+    for value in pending:
+        if value in seen:
+            continue
+        seen.add(value)
+        if not value.op or not argument.block.encloses(value.block):
+            return False
         if value.op.name == "scf.if":
-            return all(_leads_to(block.terminator.operands[value.index], argument) for block in value.op.blocks())
-        value = updated(value)
-    return value is argument
+            pending += (block.terminator.operands[value.index] for block in value.op.blocks())
+        elif earlier := updated(value):
+            pending.append(earlier)
+        else:
+            return False
+    return True
 
 
 def indexing_maps(op: Op) -> list[tuple[list[str], list[str]]]:
@@ -220,14 +232,23 @@ def is_blank(value: Value) -> bool:
     return op is not None and op.name in (EMPTY, ALLOCATE) and not any(map(is_tensor, op.operands))
 
 
+def computes_values(op: Op) -> bool:
+    """Whether the op itself, not its regions, only computes values from values."""
+    dialect = op.name.partition(".")[0]
+    if op.kind == UNMODELLED and (dialect in ("scf", "affine") or "library_call" in op.attrs):
+        return False
+    has_memrefs = any(is_memref(value.type) for value in (*op.operands, *op.results))
+    return dialect in _PURE_DIALECTS and op.name != "vector.print" and not has_memrefs
+
+
 def is_pure(op: Op) -> bool:
     """Whether the op and all inside it only compute values from values."""
-    return all(
-        (inner.name.partition(".")[0] in _PURE_DIALECTS or inner.name.startswith(("scf.", "affine.", "vector.")))
-        and inner.name != "vector.print"
-        and not any(is_memref(operand.type) for operand in inner.operands)
-        for inner in op.walk()
-    )
+    return all(map(computes_values, op.walk()))
+
+
+def statement(block: Block, op: Op) -> Op:
+    """The op of the block that is or holds `op`, or else the terminator through which control gets there."""
+    return block.statement(op) if block.encloses(op.block) else block.terminator
 
 
 def uses(value: Value) -> Iterator[tuple[Op, int]]:

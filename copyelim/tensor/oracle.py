@@ -66,15 +66,18 @@ def first_state(draft: Draft, pipeline: Pipeline, bufferizer: Bufferizer) -> Sta
 def culprits(work: Work, before: State, after: State) -> set[Attempt]:
     """The attempts that failed to prevent their copy, or that made things worse in some pipeline."""
     others = [before.cleaned] if before.draft.is_dispatch else [before.cleaned, before.eliminating]
+    footprint = before.prediction.footprint
     for pipeline in (before.pipeline, *others):
         new = after.under(pipeline)
-        is_flawless = isinstance(new, Prediction) and not new.total and new.footprint == before.prediction.footprint
+        is_flawless = isinstance(new, Prediction) and not (new.total or new.ambiguous or new.footprint ^ footprint)
         if is_flawless and pipeline is not before.pipeline:
             continue
         if isinstance(old := before.under(pipeline), Rejected):
             continue
         if isinstance(new, Rejected):
             return _blame(work, filter(None, [after.draft.op_at(new.location)]))
+        if brought := [op for op in new.ambiguous if op not in old.ambiguous]:
+            return _blame(work, brought)
         surplus = [op for op in new.copies if new.count(op) > work.copies(op)]
         if pipeline is before.pipeline:
             surplus += (op for op in old.copies if new.count(op) < old.count(op) and work.source.is_kept(op))

@@ -16,6 +16,7 @@ from copyelim.tensor.bufferizer import Bufferizer
 from copyelim.tensor.draft import Draft
 from copyelim.tensor.memory import base
 from copyelim.tensor.pipelines import Pipeline
+from copyelim.tensor.subviews import is_ambiguous
 
 _TYPICAL_SIZE = 64
 _TYPICAL_TRIPS = 8
@@ -41,6 +42,8 @@ class Prediction:
     """The ops that stay on tensors."""
     footprint: set[tuple[object, Value | Op, int]] = field(default_factory=set)
     """What callers can see: the arguments whose buffers are written, and the results that are not fresh."""
+    ambiguous: list[Op] = field(default_factory=list)
+    """The slices whose subviews may be lowered wrongly."""
 
     def count(self, op: Op) -> int:
         return len(self.copies.get(op, ()))
@@ -62,6 +65,8 @@ def predict(draft: Draft, pipeline: Pipeline, bufferizer: Bufferizer) -> Predict
             continue
         if ops.is_copy(op) and op.operands[0] is op.operands[1]:
             continue
+        if is_ambiguous(op) and (site := draft.op_at(op.location)):
+            found.ambiguous.append(site)
         written = (draft.argument_at(base(buffer).location) for buffer in _written(op))
         found.footprint.update(("written", argument, 0) for argument in written if argument)
         if op.name == "func.return" and (site := draft.op_at(op.location)):

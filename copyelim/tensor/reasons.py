@@ -16,6 +16,8 @@ STRIDED = "strided-destination"
 EXPLICIT = "explicit-tensor-copy"
 KEPT = "kept"
 LIMIT = "limit"
+DIFFERENTIATED = "differentiated"
+OPAQUE = "unknown-op"
 UNBUFFERIZABLE = "not-bufferizable"
 
 REASONS = {

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from copyelim.alias.alignment import is_aligned
+from copyelim.alias.overlap import overlap
+from copyelim.alias.polyhedra import OverBudget
+from copyelim.alias.region import is_injective
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref, memref
+from copyelim.ops.registry import control
 from copyelim.tensor import ops
 from copyelim.tensor.chain import Chain
-from copyelim.tensor.memory import base, between, is_parameter, memory_of, touched
-from copyelim.tensor.reasons import LIMIT, OVERLAP, STRIDED, Blocked
+from copyelim.tensor.lifetimes import derived_users, lifetime, loads_behind
+from copyelim.tensor.memory import DISTINCT_ARGS, base, between, is_local, memory_of
+from copyelim.tensor.reasons import LAYOUT, LIMIT, OVERLAP, STRIDED, Blocked
 from copyelim.tensor.slices import Slice, meaning
+from copyelim.tensor.snapshots import require_kept
 from copyelim.tensor.work import Work
 
-DISTINCT_ARGS = "--distinct-args promises that the arguments do not overlap"
 _MOST_ALIASES = 2000
-_PARALLEL = ("scf.parallel", "scf.forall", "affine.parallel", "gpu.launch", "gpu.func", "omp.parallel")
 
 
-def aliases(values: list[Value], until: Op | None = None) -> Iterator[tuple[Value, Op, int]]:
+def aliases(values: Collection[Value], until: Op | None = None) -> Iterator[tuple[Value, Op, int]]:
     """Each use of the values and of all that may share their buffers, except through the op `until`."""
     seen, pending = set(values), list(values)
     while pending:
@@ -56,23 +61,44 @@ def require_private(chain: Chain, backing: Value) -> None:
                     f"{name} is used again at {where}, so it cannot share the destination's buffer", OVERLAP, user
                 )
             final.update(user.results if user.name in ops.VIEWS else ())
-            last = max(last, chain.block.statement(user), key=lambda op: op.pos)
+            last = max(last, ops.statement(chain.block, user), key=lambda op: op.pos)
         elif not (user.results or ops.only_reads(user, index) or user.name.startswith("scf.")):
             raise Blocked(f"{work.source.where(user)} may hold on to {work.source.name(value)}", at=user)
     require_untouched(work, backing, chain.first, last, sink)
+    if not ops.is_tensor(backing):
+        _require_no_late_read(chain, backing)
+
+
+def _require_no_late_read(chain: Chain, buffer: Value) -> None:
+    """All that is derived from the chain's tensors may come to read the buffer, wherever it is used."""
+    work, sink, source = chain.work, chain.sink, chain.work.source
+    statement, final = chain.block.statement(sink), _final_values(sink.operands[0])
+    life = lifetime(chain.values, statement, [sink])
+    if life.first is not statement:
+        raise Blocked(f"a tensor that is derived from the source leaves {source.where(life.first)}", OVERLAP)
+    require_kept(source, work.module.memory(sink), buffer, life, [sink])
+    # The bufferizer does not see that a store overwrites the earlier states. An op of the chain stays above the store.
+    earlier = [value for value in chain.values if value not in final] if ops.is_store(sink) else []
+    for user in derived_users(earlier, {*final, *filter(ops.is_structured, chain.ops)}):
+        if user.pos > statement.pos:
+            raise Blocked(f"{source.where(user)} depends on an earlier state of the source", OVERLAP, user)
+
+
+def memory_behind(work: Work, tensor: Value) -> list[Value]:
+    """The memory, visible to others, that a use of the tensor may read once ops are folded or fused."""
+    memory = work.module.memory(ops.definer(tensor))
+    loaded = map(memory_of, loads_behind(tensor) if memory.has_bridges else ())
+    return list(dict.fromkeys(filter(None, (memory.backing(tensor), *loaded))))
 
 
 def require_untouched(work: Work, backing: Value, first: Op, last: Op, ignoring: Op | None = None) -> None:
     memory = work.module.memory(first)
-    if access := memory.first_access(backing, first, last, ignoring):
+    if access := memory.first_access(backing, first, last, [ignoring] if ignoring else []):
         source = work.source
         message = f"`{source.op_name(access)}` at {source.where(access)} may touch {source.name(backing)} in between"
         if access.name == "cf.assert":
             message = f"the write cannot move above the assertion at {source.where(access)}"
-        is_argument = all(base(other) is not base(backing) for other in touched(access) or [backing])
-        raise Blocked(
-            message, OVERLAP, access, DISTINCT_ARGS if is_argument and memory.could_be_promised(backing) else None
-        )
+        raise Blocked(message, OVERLAP, access, memory.help_against(backing, access))
 
 
 def require_only_tensor(work: Work, buffer: Value, user: Op, existing: Op | None = None) -> None:
@@ -105,11 +131,34 @@ def require_unguarded(chain: Chain, part: Slice) -> None:
 def require_unshared(store: Op) -> None:
     """Threads that all store one value may share a destination; their partial results may not."""
     target, owner = store.operands[1], store.block.owner
-    while owner.name:
-        is_shared = is_parameter(target) or not owner.encloses(ops.definer(target))
-        if owner.name in _PARALLEL and is_shared and store.name not in ops.DISPATCH_STORES:
-            raise Blocked(f"all threads of the enclosing `{owner.name}` share the destination", OVERLAP)
+    while store.name not in ops.DISPATCH_STORES:
+        is_parallel = owner.name == "gpu.func" or (not ops.is_function(owner) and control(owner).parallel)
+        if is_parallel and owner.name != "builtin.module" and _is_shared(target, owner):
+            raise Blocked(f"the threads of the enclosing `{owner.name}` may share the destination", OVERLAP)
+        if ops.is_function(owner) or not owner.block.owner.name:
+            return
         owner = owner.block.owner
+
+
+def _is_shared(buffer: Value, loop: Op) -> bool:
+    root = base(buffer)
+    if is_local(root) and loop.encloses(ops.definer(root)):
+        return False
+    try:
+        return not buffer.view or overlap(buffer.view.region, buffer.view.region, loop.block, loop)
+    except OverBudget:
+        return True
+
+
+def require_regular(work: Work, buffer: Value, is_written: bool) -> None:
+    """A copy works on any memref. Ops on a tensor need aligned elements, and each in a place of its own to update."""
+    if not is_memref(buffer.type):
+        return
+    name, region = work.source.name(buffer), buffer.view.region if buffer.view else None
+    if not region or not is_aligned(region, buffer.type):
+        raise Blocked(f"the elements of {name} may be misaligned", LAYOUT)
+    if is_written and not is_injective(region):
+        raise Blocked(f"{name} may overlap itself", LAYOUT)
 
 
 def require_contiguous(work: Work, source: Value, target: Value, part: Slice | None = None) -> None:

@@ -67,15 +67,17 @@ def padding(pad: Op) -> tuple[tuple[Index, ...], tuple[Index, ...]]:
 
 def meaning(index: Index | Dimension, depth: int = _DEPTH) -> Hashable:
     """A number for a constant; otherwise something that is equal for values which CSE would merge."""
-    if not isinstance(index, Value) or not index.op or not depth:
+    if not isinstance(index, Value) or not index.op:
         return index
     op = index.op
     if op.name == "arith.constant" and index.type == "index":
         return integers(op.attrs["value"])[0]
-    if op.name == "tensor.dim" and isinstance(axis := meaning(op.operands[1]), int):
+    if not depth:
+        return index
+    if op.name == "tensor.dim" and isinstance(axis := meaning(op.operands[1], depth - 1), int):
         known = 0 <= axis < len(shaped(op.operands[0].type).shape)
         return meaning(size(op.operands[0], axis), depth - 1) if known else index
-    if op.name.startswith("arith.") or op.name in ("affine.apply", "affine.min", "affine.max"):
+    if op.name.startswith("arith.") or op.kind in ("affine.apply", "affine.min", "affine.max"):
         return op.name, op.raw, index.type, index.index, tuple(meaning(operand, depth - 1) for operand in op.operands)
     return index
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from copyelim.ir.nodes import Block, Op, Value
@@ -33,7 +33,9 @@ class Site:
 class Source:
     """Names and places, also for what the rules have added."""
 
-    def __init__(self, spans: Spans) -> None:
+    def __init__(self, spans: Spans, frozen: Mapping[Op, Op]) -> None:
+        self.frozen = frozen
+        """Functions that no rule may change, and the op that is the cause."""
         self.origins: dict[Op, Site] = {}
         """For each new op, the written op whose work it does."""
         self.stand_ins: dict[Value, Value] = {}
@@ -69,6 +71,9 @@ class Source:
         return next(self._tags)
 
     def is_kept(self, op: Op) -> bool:
+        return self.is_marked(op) or (bool(self.frozen) and ops.function_of(op) in self.frozen)
+
+    def is_marked(self, op: Op) -> bool:
         return bool(op.location) and self.spans.is_marked_to_keep(op)
 
     def updates_outs(self, op: Op) -> bool:

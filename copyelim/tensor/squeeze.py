@@ -13,6 +13,7 @@ from copyelim.tensor.ops import shaped
 from copyelim.tensor.reasons import LAYOUT, Blocked
 from copyelim.tensor.slices import Slice, drops_unit_dimensions, slice_of
 from copyelim.tensor.source import Site
+from copyelim.tensor.subviews import lowers_in_any_layout
 from copyelim.tensor.work import Work
 
 _TENSOR_TYPE = re.compile(r"^![\w.]+<\w+:(.*)>$")
@@ -24,6 +25,8 @@ def unexpanded(work: Work, insert: Op) -> Op:
     if insert.name != ops.INSERT or not expand or expand.name != ops.EXPAND:
         return insert
     if not drops_unit_dimensions(source, expand.operands[0]):
+        return insert
+    if not lowers_in_any_layout(insert.operands[1].type, slice_of(insert), expand.operands[0].type):
         return insert
     direct = Builder(work, insert, Site(insert)).insert(expand.operands[0], insert.operands[1], slice_of(insert))
     work.expect(direct, work.copies(insert))

@@ -43,7 +43,7 @@ def _flatten_slices(work: Work, state: State) -> None:
     """A slice that the rules put in a slice has one more copy to itself, which not every pipeline erases."""
     for outer in (op for op in state.draft.ops if op.name == ops.INSERT and is_attached(op) and work.unit.holds(op)):
         inners = nested_in(work, outer)
-        if inners and not ops.definer(inners[0].operands[1]).location:
+        if inners and not work.source.is_kept(outer) and not ops.definer(inners[0].operands[1]).location:
             work.attempt(Site(outer), functools.partial(_flattened, work, outer))
 
 

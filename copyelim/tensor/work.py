@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from copyelim.ir.edit import Journal, Template, Written, is_attached
 from copyelim.ir.nodes import Op, Value
+from copyelim.ops.signatures import UNMODELLED
 from copyelim.options import Options
 from copyelim.passes import TENSOR_RULES
 from copyelim.tensor import ops
+from copyelim.tensor.attributes import foreign
 from copyelim.tensor.memory import Memory, is_local
-from copyelim.tensor.reasons import EXPLICIT, Blocked
+from copyelim.tensor.reasons import EXPLICIT, OPAQUE, Blocked
+from copyelim.tensor.snapshots import require_unchanged
 from copyelim.tensor.source import Site, Source
 from copyelim.tensor.undo import UndoableEdits
 from copyelim.tensor.units import Unit
@@ -30,6 +33,10 @@ class Module:
     source: Source
     journal: Journal
     options: Options
+    called: Collection[Op]
+    """The functions that the module itself may call."""
+    has_linalg: bool
+    """Whether any pipeline that lowers the input also lowers linalg ops."""
     memories: dict[Op, Memory] = field(default_factory=dict)
     leftovers: list[Op] = field(default_factory=list)
     """Ops of earlier windows that may have lost their last user."""
@@ -38,7 +45,7 @@ class Module:
         """That of the function which holds the op."""
         op = ops.function_of(op)
         if op not in self.memories:
-            self.memories[op] = Memory(op, self.options.distinct_args)
+            self.memories[op] = Memory(op, self.options.distinct_args, op in self.called)
         return self.memories[op]
 
     def text_of(self, op: Op) -> Op:
@@ -103,8 +110,10 @@ class Work:
         if blocked.message:
             self.obstacles.setdefault(self.module.written(site), blocked)
 
-    def require_default_space(self, tensor: Value | None) -> None:
-        """No op may come to work in another memory space than it did."""
+    def require_ordinary(self, tensor: Value | None) -> None:
+        """No op may come to work in another memory space than it did, or in a buffer that has a hidden alias."""
+        if tensor and (twin := self.module.memory(ops.definer(tensor)).hidden_twin(tensor)):
+            raise Blocked(f"the results of {self.source.where(twin)} may share a buffer", OPAQUE, twin)
         while tensor and self.source.has_memory_spaces:
             op = tensor.op
             if op and op.name == ops.ALLOCATE and "memory_space" in op.attrs:
@@ -119,6 +128,16 @@ class Work:
             raise Blocked
         self.edits.assign(self.owners, op, Attempt(self.rule, self.site))
 
+    def require_modelled(self, op: Op) -> None:
+        """An op that only computes values does so whatever its attributes, and keeps them when an operand changes."""
+        if op.kind == UNMODELLED and not ops.computes_values(op):
+            where = f"`{self.source.op_name(op)}` at {self.source.where(op)}"
+            raise Blocked(f"{where} has an operand or attribute that its model does not name", OPAQUE, op)
+
+    def has_foreign_attribute(self, op: Op) -> bool:
+        """Whether something would be lost if other ops took this one's place."""
+        return op.kind == UNMODELLED or bool(foreign(op).difference(self.module.options.inert_attributes))
+
     def is_settled(self, op: Op) -> bool:
         """Whether an attempt is already dealing with the op's copies."""
         owner = self.owners.get(op)
@@ -132,6 +151,8 @@ class Work:
 
     def add(self, op: Op, before: Op, origin: Site | None = None) -> Op:
         """Insert a new op."""
+        if op.name.startswith("linalg.") and not self.module.has_linalg:
+            raise Blocked(f"the input has no linalg op, so its pipeline may not lower a new `{op.name}`")
         self.edits.insert(op, before)
         self.edits.assign(self.source.origins, op, self.module.written(origin or self.site))
         self.claim(op)
@@ -141,12 +162,15 @@ class Work:
 
     def set_operand(self, op: Op, index: int, value: Value) -> None:
         old = op.operands[index]
+        self.require_modelled(op)
         self.claim(op)
         self.edits.set_operand(op, index, value)
         self.prune([old])
 
     def replace(self, op: Op, value: Value) -> None:
         """Erase an op with one result, whose users take `value` instead."""
+        if op.name not in ops.LOADS:
+            require_unchanged(self.source, self.module.memory(op), value, op.results, op)
         sources = self.module.journal.sources
         if value.op and isinstance(template := sources.get(value.op), Template):
             written = earlier.succeeds if isinstance(earlier := sources.get(op), Template) else op
@@ -166,6 +190,9 @@ class Work:
     def erase(self, op: Op, sparing: Value | None = None) -> None:
         if self.source.is_kept(op):
             raise Blocked
+        self.require_modelled(op)
+        if self.has_foreign_attribute(op):
+            raise Blocked(f"{self.source.where(op)} has an attribute that a rewrite would lose", OPAQUE, op)
         self.claim(op)
         operands = list(ops.captured(op))
         self._remove(op)
@@ -189,6 +216,8 @@ class Work:
             op = pending.pop().op
             if not op or not is_dead(op) or self.source.is_kept(op):
                 continue
+            if self.has_foreign_attribute(op) and not op.name.startswith("linalg."):
+                continue  # A fill or a broadcast has passed its attributes on to the ops that repeat it.
             if op.name not in ops.VIEWS and any(map(self.module.memory(op).backing, op.results)):
                 continue  # It writes memory that others can see.
             if self.unit.holds(op):

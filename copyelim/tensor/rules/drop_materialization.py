@@ -19,7 +19,8 @@ Conditions:
 
 - No-op: the source is the destination's own tensor, and nothing writes the destination in between.
 - Overwritten: a later op in the same block writes the same destination, and nothing may read it in between.
-- Chain: nothing else uses the intermediate destination, and the source cannot overlap the final one.
+- Chain: nothing else uses the intermediate destination, and the source cannot overlap the final one. Neither can
+  a memref that the source is derived from, and nothing touches that memref while the value is in use.
 """
 
 from __future__ import annotations
@@ -29,6 +30,7 @@ from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
 from copyelim.tensor.memory import only_reader, place
 from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.snapshots import require_unchanged
 from copyelim.tensor.source import Site
 from copyelim.tensor.work import Work
 
@@ -61,7 +63,7 @@ def _drop_tensor(work: Work, op: Op) -> str:
     if not (user.name == ops.MATERIALIZE or ops.is_store(user)) or memory.backing(target):
         raise Blocked
     for tensor in (source, target):
-        work.require_default_space(tensor)
+        work.require_ordinary(tensor)
     if backing := memory.backing(source):
         final = user.operands[1]
         written = memory.backing(final) if ops.is_tensor(final) else final
@@ -79,12 +81,13 @@ def _drop_store(work: Work, store: Op) -> str:
     if load and load.name in ops.LOADS and place(load) == place(store):
         if not safety.is_only_read(source):
             raise Blocked
-        safety.require_untouched(work, target, load, load.block.statement(store), store)
+        safety.require_untouched(work, target, load, ops.statement(load.block, store), store)
         message = f"{name(source)} is {name(target)} itself"
     elif reader and reader.name == ops.TO_TENSOR and reader.result.type == source.type:
         if work.module.memory(store).backing(source):
             raise Blocked
-        work.require_default_space(source)
+        work.require_ordinary(source)
+        require_unchanged(work.source, work.module.memory(store), source, reader.results, store)
         work.replace(reader, source)
         message = f"{name(target)} only passes {name(source)} on to {work.source.where(reader)}"
     else:
@@ -97,7 +100,9 @@ def _drop_store(work: Work, store: Op) -> str:
 def _overwriter(work: Work, store: Op) -> Op:
     target, memory = store.operands[1], work.module.memory(store)
     last = work.unit.before.prev if work.unit.before and work.unit.before.block is store.block else store.block.last
-    later = memory.first_access(target, store, last or store, store)
+    later = memory.first_access(target, store, last or store, [store])
+    if later:
+        work.require_modelled(later)
     if not later or not ops.is_store(later) or later.block is not store.block or place(later) != place(store):
         raise Blocked
     # A tensor that lives in this memory would be read without a trace in the range.
@@ -112,6 +117,8 @@ def _skip_staging(work: Work, store: Op, copy: Op) -> str:
     final = copy.operands[1]
     if work.module.memory(store).backing(source) or ops.shaped(final.type) != ops.shaped(source.type):
         raise Blocked
+    for buffer in safety.memory_behind(work, source):
+        safety.require_untouched(work, buffer, store, copy, store)
     work.expect(Builder(work, copy, Site(store)).materialize(source, final), 1)
     work.erase(copy)
     work.erase(store)

@@ -130,5 +130,5 @@ def _has_same_home(work: Work, op: Op, value: Value) -> bool:
     """Memory that others can see must get the same writes, and no tensor may start to depend on it."""
     memory = work.module.memory(op)
     for tensor in (op.result, value):
-        work.require_default_space(tensor)
+        work.require_ordinary(tensor)
     return memory.backing(op.result) is memory.backing(value)

@@ -53,7 +53,7 @@ def _refill(work: Work, op: Op, index: int) -> str:
     shared = op.operands[index]
     filler, users = fills.filler(shared), [*((extract, 0) for extract in matching_extracts(op, shared)), (op, index)]
     assert filler
-    work.require_default_space(shared)
+    work.require_ordinary(shared)
     top = users[0][0]
     build = Builder(work, top)
     own = fills.fill_again(work, filler, build.empty(shared.type, build.sizes(shared)), top)
@@ -64,7 +64,7 @@ def _refill(work: Work, op: Op, index: int) -> str:
 
 
 def _replace_view(work: Work, view: Op, filler: Op) -> str:
-    work.require_default_space(view.result)
+    work.require_ordinary(view.result)
     build = Builder(work, view)
     work.replace(view, fills.fill_again(work, filler, build.empty(view.result.type, build.sizes(view.result)), view))
     return _message(work, filler, view)

@@ -17,7 +17,10 @@ This is how Triton's CPU path loads a block.
 Conditions:
 
 - The allocation has no other use, and the tensor is never updated.
-- Nothing touches the source's memory until the tensor's last read.
+- Nothing touches the source's memory while the tensor, or any that is derived from it, is in use: folding and fusion
+  move reads down. Only the last use may be a store to the very same memref.
+- No such tensor is returned or passed to a call.
+- The source's elements are aligned.
 - No other tensor may overlap the source. That follows from the IR or from `--distinct-args`.
 - Both are in one memory space, and the copy does not pack a strided tile for an op that reads it many times.
 """
@@ -29,8 +32,10 @@ from copyelim.ir.types import MemRef, memref
 from copyelim.source.respell_linalg import NAMED_ELEMENTWISE
 from copyelim.tensor import ops, safety
 from copyelim.tensor.build import Builder
-from copyelim.tensor.memory import only_reader
+from copyelim.tensor.lifetimes import lifetime
+from copyelim.tensor.memory import only_reader, place, view_key
 from copyelim.tensor.reasons import EXPLICIT, OVERLAP, Blocked
+from copyelim.tensor.snapshots import ends_in_store, require_kept
 from copyelim.tensor.source import Site
 from copyelim.tensor.squeeze import require_collapsible
 from copyelim.tensor.work import Work
@@ -53,8 +58,11 @@ def _read_source(work: Work, copy: Op, load: Op) -> str:
     if not _is_contiguous(type_) and (reuser := next((op for op in readers if not _reads_once(op, copy)), None)):
         raise Blocked(f"the copy packs {name(source)} for {work.source.where(reuser)}", EXPLICIT, reuser)
     safety.require_only_tensor(work, source, copy)
-    last = max(map(copy.block.statement, (load, *readers)), key=lambda op: op.pos)
-    safety.require_untouched(work, source, copy, last, copy)
+    safety.require_regular(work, source, is_written=False)
+    safety.require_untouched(work, source, copy, load, copy)
+    life = lifetime(load.results, load)
+    is_written_back = ends_in_store(life) and place(life.last) == (view_key(source), None)
+    require_kept(work.source, work.module.memory(copy), source, life, [copy, life.last] if is_written_back else [copy])
     tensor = Builder(work, load).to_tensor(source, load.result.type, writable=False)
     work.replace(load, tensor)
     require_collapsible(work, tensor, copy)

@@ -31,7 +31,8 @@ Conditions:
 - A reduction keeps its order, so floating-point results stay the same to the bit: the loop is its outermost.
 - A contraction or convolution that passes over an operand again for each part gets parts of at least 8.
 - At most one reader writes its result in slices.
-- If a part lives in memory that others can see, nothing touches that memory before the last reader.
+- If a part lives in memory that others can see, nothing touches that memory before the last reader. A memref that a
+  part is derived from stays untouched while anything derived from the concatenation is in use.
 """
 
 from __future__ import annotations
@@ -47,15 +48,13 @@ from copyelim.tensor.ops import shaped
 from copyelim.tensor.parts import Parts, choose_in_body, run_on_each, spliced
 from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.slices import Slice, meaning, mixed, slice_of
+from copyelim.tensor.snapshots import require_unchanged
 from copyelim.tensor.source import Site
 from copyelim.tensor.work import Work
 
 _MOST_PARTS = 8
 _MOST_CHOICES = 4
 _SHORTEST_PASS = 8
-_INHERENT = frozenset(("indexing_maps", "iterator_types", "operandSegmentSizes", "permutation", "dimensions")) | {
-    *("strides", "dilations", "cast", "kind", "fun", "linalg.memoized_indexing_maps")
-}
 
 
 def apply(work: Work, op: Op) -> None:
@@ -73,9 +72,10 @@ def _dissolve(work: Work, concat: Op) -> str:
     if not first:
         raise Blocked
     for part in parts.values:
-        work.require_default_space(part)
+        work.require_ordinary(part)
         if backing := work.module.memory(concat).backing(part):
             _require_no_snapshot(work, concat, backing)
+    require_unchanged(work.source, work.module.memory(concat), concat.result, concat.results, concat)
     name, where = work.source.name(parts.whole), work.source.where(first)
     if _read(work, parts) > 1:
         raise Blocked
@@ -97,7 +97,7 @@ def _require_no_snapshot(work: Work, concat: Op, backing: Value) -> None:
     if not safety.is_only_read(concat.result):
         raise Blocked
     last = max((user for _, user, _ in safety.aliases([concat.result])), key=lambda op: op.pos)
-    if work.module.memory(concat).first_access(backing, concat, concat.block.statement(last)):
+    if work.module.memory(concat).first_access(backing, concat, ops.statement(concat.block, last)):
         raise Blocked
 
 
@@ -127,10 +127,10 @@ def _compute(work: Work, op: Op, parts: Parts) -> bool:
     loops = loops_of(op)
     if not loops or op.operands[-1] is parts.whole or ops.is_copy(op) or not ops.is_pure(op):
         raise Blocked
-    if op.attrs.keys() - _INHERENT or not all(shaped(v.type).plain for v in op.operands if ops.is_tensor(v)):
+    if work.has_foreign_attribute(op) or not all(shaped(v.type).plain for v in op.operands if ops.is_tensor(v)):
         raise Blocked
     loop = _loop_along(op, loops, parts)
-    work.require_default_space(op.operands[-1])
+    work.require_ordinary(op.operands[-1])
     work.delegate("own-fill", op)
     if _can_choose(work, op, loops, loop, parts):
         choose_in_body(work, op, loops, loop, parts)

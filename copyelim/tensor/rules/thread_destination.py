@@ -22,7 +22,9 @@ Conditions:
 - The destination can be moved above the ops that build the source, or those can be moved below it.
 - The producer keeps its unit innermost stride, and its memory space.
 - If others can see the destination's memory: nothing touches that memory while the source is built or read, and the
-  source is not updated afterwards.
+  source is not updated afterwards. A memref stays untouched while any tensor derived from the source is in use, and no
+  such tensor is returned or passed to a call.
+- A memref is aligned and does not overlap itself, and no other thread stores to it.
 - For a memref, no other tensor may overlap it. That follows from the IR, from `restrict`, or from `--distinct-args`.
   `restrict` moves to the new `to_tensor`, so that a buffer never has two.
 """
@@ -96,7 +98,7 @@ def _through_copy(work: Work, copy: Op) -> str:
     if source.type != target.type or (ops.is_blank(target) and source.op and source.op.name == ops.EXTRACT):
         raise Blocked(f"the copy packs {work.source.name(source)}", EXPLICIT)
     if ops.is_blank(target) and target.op and target.op.name == ops.EMPTY:
-        work.require_default_space(source)
+        work.require_ordinary(source)
         if work.module.memory(copy).backing(source):
             raise Blocked(
                 f"the copy is a snapshot of {work.source.name(source)}, whose memory others can see", EXPLICIT
@@ -115,6 +117,7 @@ def _into_memory(work: Work, store: Op) -> str:
     chain = trace(work, store)
     part = slice_of(store) if store.name in ops.DISPATCH_STORES else None
     safety.require_contiguous(work, store.operands[0], target, part)
+    safety.require_regular(work, target, is_written=True)
     safety.require_unshared(store)
     existing = _existing_tensor(memory, store)
     safety.require_only_tensor(work, target, store, existing)
@@ -143,6 +146,7 @@ def _existing_tensor(memory: Memory, store: Op) -> Op | None:
 
 def _writable(work: Work, load: Op, before: Op) -> Value:
     """The tensor of an existing load, made writable if it was not."""
+    work.require_modelled(load)
     if not safety.is_only_read(load.result):
         raise Blocked(f"{work.source.name(load.result)} is updated elsewhere", OVERLAP, load)
     if load.name == ops.TO_TENSOR and not {"restrict", "writable"} <= load.attrs.keys():
@@ -156,6 +160,6 @@ def _writable(work: Work, load: Op, before: Op) -> Value:
 
 def _message(chain: Chain, target: Value) -> str:
     source = chain.work.source
-    built = source.name(chain.values[0] if chain.values else chain.sink.operands[0])
+    built = source.name(next(iter(chain.values), chain.sink.operands[0]))
     producer = source.where(chain.producer)
     return f"{built} is built in a buffer of its own; {producer} can write {source.name(target)} directly"
