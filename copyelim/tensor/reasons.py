@@ -41,7 +41,8 @@ For memref arguments, `--distinct-args` or a `restrict` on the `materialize_in_d
 A strided slice cannot be collapsed or passed as a plain memref, and a loop must hand on the buffer it received.""",
     STRIDED: """Computing the source in its destination would cost the producer its unit innermost stride.
 
-The copy scatters a contiguous result, which is usually faster than computing it scattered.""",
+The copy scatters a contiguous result, which is usually faster than computing it scattered. A concatenation also
+stays where its reader would miss the cache at the pitch of one of the parts.""",
     EXPLICIT: """The tensor IR asks for the copy: to pack a tile, to take a snapshot or to change memory space.
 
 That covers a `nofold` pad, an `alloc_tensor` with `copy` or `memory_space`, and a `linalg.copy` with attributes.""",

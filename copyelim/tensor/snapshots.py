@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.tensor import ops
@@ -13,7 +14,7 @@ from copyelim.tensor.source import Source
 
 
 def require_unchanged(source: Source, memory: Memory, tensor: Value, heirs: Iterable[Value], start: Op) -> None:
-    """Check that the memory which `tensor` comes from stays as it is, from `start` until `heirs` are done with."""
+    """Check that the memory which `tensor` comes from stays as it is until `heirs`, made at `start`, are done with."""
     loads = loads_behind(tensor) if memory.has_bridges else ()
     if not loads:
         return
@@ -22,10 +23,18 @@ def require_unchanged(source: Source, memory: Memory, tensor: Value, heirs: Iter
     # Only then can what is stored last fold to a view of the memory, and be copied onto itself with a shift.
     may_be_view = is_copy or any(user.name == ops.EXTRACT for user in life.users)
     for load in loads:
-        harmless = [start] if start.name == ops.MATERIALIZE and life.first is start else []
-        if ends_in_store(life) and (not may_be_view or place(life.last) == place(load)):
-            harmless.append(life.last)
-        require_kept(source, memory, memory_of(load), life, harmless, may_escape=start.name != ops.MATERIALIZE)
+        harmless, whole = [start], _from_load(life, load)
+        if ends_in_store(whole) and (not may_be_view or place(whole.last) == place(load)):
+            harmless.append(whole.last)
+        require_kept(source, memory, memory_of(load), whole, harmless, may_escape=start.name != ops.MATERIALIZE)
+
+
+def _from_load(life: Lifetime, load: Op) -> Lifetime:
+    """Each op since the load may be fused into a later one."""
+    first = load
+    while first.pos > life.first.pos or not first.block.encloses(life.first.block):
+        first = first.block.owner
+    return replace(life, first=first, last=ops.statement(first.block, life.last))
 
 
 def ends_in_store(life: Lifetime) -> bool:

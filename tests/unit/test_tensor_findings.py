@@ -262,3 +262,68 @@ func.func @f(%x: {T}, %out: {binding}) {{
 """)
     assert (finding.status, finding.line) == (Status.UNKNOWN, 2)
     assert headline(finding) == "copies of `flow.dispatch.tensor.store` cannot be predicted"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("// copyelim: keep\n" + SHARED_FILL, (Status.DELIBERATE, "kept")),
+        (SHARED_FILL + '"enzyme.autodiff"() {fn = @f} : () -> ()\n', (Status.UNKNOWN, "differentiated")),
+    ],
+    ids=["kept", "differentiated"],
+)
+def test_a_frozen_function_stays_as_it_is(text, verdict):
+    assert [(finding.status, finding.rule) for finding in analyze(text)] == [verdict]
+    assert process(text, "in.mlir", Options(), write=True)[1] == text
+
+
+def test_no_linalg_op_is_added_to_a_module_without_any():
+    text = f"""\
+func.func @f(%z: f32, %i: index) -> {T} {{
+  %ones = arith.constant dense<1.0> : {T}
+  %r = tensor.insert %z into %ones[%i, %i] : {T}
+  return %r : {T}
+}}
+"""
+    assert [finding.status for finding in analyze(text)] == [Status.NEEDED]
+    assert analyze(text + SHARED_FILL.replace("@f", "@g"))[0].rule == "own-fill"
+
+
+def test_a_chain_of_branches_is_walked_once():
+    steps = "".join(
+        f"%t{n + 1} = scf.if %c -> {T} {{ %u = tensor.insert %z into %t{n}[%i, %i] : {T} scf.yield %u : {T} }} "
+        f"else {{ scf.yield %t{n} : {T} }}\n"
+        for n in range(40)
+    )
+    text = f"""\
+func.func @f(%c: i1, %z: f32, %i: index, %n: index, %out: memref<4x4xf32>) {{
+  %e = tensor.empty() : {T}
+  %t0 = linalg.fill ins(%z : f32) outs(%e : {T}) -> {T}
+  {steps}
+  bufferization.materialize_in_destination %t40 in restrict writable %out : ({T}, memref<4x4xf32>) -> ()
+  return
+}}
+"""
+    assert [finding.rule for finding in analyze(text)] == ["thread-destination"]
+
+
+@pytest.mark.parametrize(("binding", "status"), [(0, Status.NEEDED), (1, Status.REMOVABLE)])
+def test_subspans_of_one_binding_overlap_whatever_their_flags(binding, status):
+    if not load_bindings("auto").has_dialect("hal"):
+        pytest.skip("needs IREE's dialects")
+    layout = "#hal.pipeline.layout<bindings = [{0}, {0}]>".format("#hal.pipeline.binding<storage_buffer>")
+    text = f"""\
+func.func @f() {{
+  %c0 = arith.constant 0 : index
+  %ones = arith.constant dense<1.0> : {T}
+  %in = hal.interface.binding.subspan layout({layout}) binding({binding}) offset(%c0) flags(ReadOnly) : memref<f32>
+  %out = hal.interface.binding.subspan layout({layout}) binding(0) offset(%c0) : memref<4x4xf32>
+  %e = tensor.empty() : {T}
+  %y = linalg.transpose ins(%ones : {T}) outs(%e : {T}) permutation = [1, 0]
+  %old = memref.load %in[] : memref<f32>
+  %u = tensor.insert %old into %y[%c0, %c0] : {T}
+  bufferization.materialize_in_destination %u in restrict writable %out : ({T}, memref<4x4xf32>) -> ()
+  return
+}}
+"""
+    assert [finding.status for finding in analyze(text)] == [status]

@@ -92,6 +92,8 @@ def _drop_store(work: Work, store: Op) -> str:
         message = f"{name(target)} only passes {name(source)} on to {work.source.where(reader)}"
     else:
         message = f"{work.source.where(_overwriter(work, store))} overwrites {name(target)} before anything reads it"
+        # With one user fewer, the source's producer may be fused into another.
+        require_unchanged(work.source, work.module.memory(store), source, [source], store)
     work.erase(store)
     work.erase_allocation(store.operands[1])
     return message

@@ -30,6 +30,8 @@ Conditions:
 - Every reader is in the table and in the same block, has one result, no side effect and no attribute of your own.
 - A reduction keeps its order, so floating-point results stay the same to the bit: the loop is its outermost.
 - A contraction or convolution that passes over an operand again for each part gets parts of at least 8.
+- No reader walks down the columns of a part whose pitch maps to far fewer cache sets than the concatenation's.
+- No part is selected by index if it is a slice with rows of less than half a cache line.
 - At most one reader writes its result in slices.
 - If a part lives in memory that others can see, nothing touches that memory before the last reader. A memref that a
   part is derived from stays untouched while anything derived from the concatenation is in use.
@@ -41,12 +43,12 @@ import math
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import groups, integers
-from copyelim.tensor import ops, remake, safety
+from copyelim.tensor import ops, remake, safety, speed
 from copyelim.tensor.build import Builder
 from copyelim.tensor.loops import Loops, loops_of
 from copyelim.tensor.ops import shaped
 from copyelim.tensor.parts import Parts, choose_in_body, run_on_each, spliced
-from copyelim.tensor.reasons import Blocked
+from copyelim.tensor.reasons import STRIDED, Blocked
 from copyelim.tensor.slices import Slice, meaning, mixed, slice_of
 from copyelim.tensor.snapshots import require_unchanged
 from copyelim.tensor.source import Site
@@ -130,6 +132,9 @@ def _compute(work: Work, op: Op, parts: Parts) -> bool:
     if work.has_foreign_attribute(op) or not all(shaped(v.type).plain for v in op.operands if ops.is_tensor(v)):
         raise Blocked
     loop = _loop_along(op, loops, parts)
+    readings = (own for value, own in zip(op.operands, loops.subscripts, strict=True) if value is parts.whole)
+    if any(speed.thrashes(parts, own) for own in readings):
+        raise Blocked(f"{work.source.where(op)} would miss the cache at the pitch of a part", STRIDED, op)
     work.require_ordinary(op.operands[-1])
     work.delegate("own-fill", op)
     if _can_choose(work, op, loops, loop, parts):
@@ -162,8 +167,8 @@ def _can_choose(work: Work, op: Op, loops: Loops, loop: int, parts: Parts) -> bo
     extents = {shaped(value.type).shape[own.index(loop)] for value, own in operands if loop in own}
     is_regular = len(set(parts.lengths)) == 1 and None not in (*parts.lengths, *extents)
     is_elementwise = not loops.reductions and not loops.sliding and loop in loops.subscripts[-1]
-    is_few = len(parts.values) <= _MOST_CHOICES
-    return is_regular and is_elementwise and is_few and remake.has_printable_body(work, op)
+    is_cheap = len(parts.values) <= _MOST_CHOICES and not speed.has_short_strided_rows(parts)
+    return is_regular and is_elementwise and is_cheap and remake.has_printable_body(work, op)
 
 
 def _expanded(work: Work, expand: Op, parts: Parts) -> Parts:

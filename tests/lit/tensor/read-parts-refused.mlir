@@ -91,3 +91,12 @@ func.func @also_returned(%x: tensor<4xf32>, %out: tensor<8xf32>) -> (tensor<8xf3
   %y = linalg.abs ins(%j : tensor<8xf32>) outs(%out : tensor<8xf32>) -> tensor<8xf32>
   return %y, %j : tensor<8xf32>, tensor<8xf32>
 }
+
+// A column of the first part falls into 8 cache sets, and one of the concatenation into all 64.
+// CHECK-LABEL: @pitch_is_a_power_of_two
+// CHECK-NEXT: tensor.concat
+func.func @pitch_is_a_power_of_two(%x: tensor<2x80xf32>, %a: tensor<80x128xf32>, %b: tensor<80x8xf32>, %start: tensor<2x136xf32>) -> tensor<2x136xf32> {
+  %j = tensor.concat dim(1) %a, %b : (tensor<80x128xf32>, tensor<80x8xf32>) -> tensor<80x136xf32>
+  %y = linalg.matmul ins(%x, %j : tensor<2x80xf32>, tensor<80x136xf32>) outs(%start : tensor<2x136xf32>) -> tensor<2x136xf32>
+  return %y : tensor<2x136xf32>
+}

@@ -33,31 +33,31 @@ func.func @channels_of_a_convolution(%a: tensor<1x8x5xf32>, %b: tensor<1x8x5xf32
 // CHECK-LABEL: @equal_halves
 // CHECK: %[[TABLE:.*]] = tensor.expand_shape %sin {{\[\[}}0, 1]] output_shape [2, 4]
 // CHECK: ins(%negated, %low, %[[TABLE]] :
-// CHECK-NEXT: ^bb0(%[[FIRST:.*]]: f32, %[[SECOND:.*]]: f32, %{{.*}}: f32, %{{.*}}: f32):
+// CHECK-NEXT: ^bb0(%[[FIRST:.*]]: f64, %[[SECOND:.*]]: f64, %{{.*}}: f64, %{{.*}}: f64):
 // CHECK-NEXT: %[[WHICH:.*]] = linalg.index 1
-// CHECK: arith.select %{{.*}}, %[[SECOND]], %[[FIRST]] : f32
+// CHECK: arith.select %{{.*}}, %[[SECOND]], %[[FIRST]] : f64
 // CHECK: %[[START:.*]] = arith.muli %[[WHICH]], %
 // CHECK-NEXT: %[[WITHIN:.*]] = linalg.index 2
 // CHECK-NEXT: arith.addi %[[START]], %[[WITHIN]]
-// CHECK: %y = tensor.collapse_shape %{{.*}} : tensor<3x2x4xf32> into tensor<3x8xf32>
-func.func @equal_halves(%x: tensor<3x8xf32>, %sin: tensor<8xf32>) -> tensor<3x8xf32> {
-  %low = tensor.extract_slice %x[0, 0] [3, 4] [1, 1] : tensor<3x8xf32> to tensor<3x4xf32>
-  %high = tensor.extract_slice %x[0, 4] [3, 4] [1, 1] : tensor<3x8xf32> to tensor<3x4xf32>
-  %half = tensor.empty() : tensor<3x4xf32>
-  %negated = linalg.negf ins(%high : tensor<3x4xf32>) outs(%half : tensor<3x4xf32>) -> tensor<3x4xf32>
-  %j = tensor.concat dim(1) %negated, %low : (tensor<3x4xf32>, tensor<3x4xf32>) -> tensor<3x8xf32>
-  %e = tensor.empty() : tensor<3x8xf32>
+// CHECK: %y = tensor.collapse_shape %{{.*}} : tensor<3x2x4xf64> into tensor<3x8xf64>
+func.func @equal_halves(%x: tensor<3x8xf64>, %sin: tensor<8xf64>) -> tensor<3x8xf64> {
+  %low = tensor.extract_slice %x[0, 0] [3, 4] [1, 1] : tensor<3x8xf64> to tensor<3x4xf64>
+  %high = tensor.extract_slice %x[0, 4] [3, 4] [1, 1] : tensor<3x8xf64> to tensor<3x4xf64>
+  %half = tensor.empty() : tensor<3x4xf64>
+  %negated = linalg.negf ins(%high : tensor<3x4xf64>) outs(%half : tensor<3x4xf64>) -> tensor<3x4xf64>
+  %j = tensor.concat dim(1) %negated, %low : (tensor<3x4xf64>, tensor<3x4xf64>) -> tensor<3x8xf64>
+  %e = tensor.empty() : tensor<3x8xf64>
   %y = linalg.generic {indexing_maps = [#id, #row, #id], iterator_types = ["parallel", "parallel"]}
-      ins(%j, %sin : tensor<3x8xf32>, tensor<8xf32>) outs(%e : tensor<3x8xf32>) {
-  ^bb0(%a: f32, %s: f32, %out: f32):
+      ins(%j, %sin : tensor<3x8xf64>, tensor<8xf64>) outs(%e : tensor<3x8xf64>) {
+  ^bb0(%a: f64, %s: f64, %out: f64):
     %column = linalg.index 1 : index
     %integer = arith.index_cast %column : index to i32
-    %real = arith.sitofp %integer : i32 to f32
-    %product = arith.mulf %a, %s : f32
-    %sum = arith.addf %product, %real : f32
-    linalg.yield %sum : f32
-  } -> tensor<3x8xf32>
-  return %y : tensor<3x8xf32>
+    %real = arith.sitofp %integer : i32 to f64
+    %product = arith.mulf %a, %s : f64
+    %sum = arith.addf %product, %real : f64
+    linalg.yield %sum : f64
+  } -> tensor<3x8xf64>
+  return %y : tensor<3x8xf64>
 }
 
 // A channel shuffle. The view has a dimension that runs over the parts already.

@@ -157,4 +157,41 @@ def sized_at_run_time(f, shape):
     return [make(f, op, dynamic, "to") if f.chance(0.6) else joined]
 
 
-SHAPES = block_kernel, update_in_place, relayed, broadcast_bias, nested_slices, growing_concat, sized_at_run_time
+def _snapshot(f, value):
+    """The same elements, by way of an op that a rule may take away or that a later pass may fold."""
+    shape, doubled = value.shape, (2 * value.shape[0], *value.shape[1:])
+
+    def joined():
+        other = obtain(f, shape)
+        whole = make(f, f"tensor.concat dim(0) {value}, {other} : ({value.type}, {other.type})", doubled)
+        return extract(f, whole, 0, shape)
+
+    def stored():
+        staging = f.value(f"memref.alloc() : {_memref(shape)}")
+        store(f, value, staging)
+        return _to_tensor(f, staging, shape, "restrict")
+
+    return f.pick(joined, stored, lambda: extract(f, insert(f, value, filled(f, doubled), 0), 0, shape))()
+
+
+def late_read(f, shape):
+    """A memref is overwritten after its tensor's last reader, while a tensor derived from that is still to be read."""
+    if f.chance(0.6):
+        buffer, value = staged(f, shape)
+    else:
+        buffer, value = f.argument(_memref(shape)), accumulated(f, filled(f, shape))
+        store(f, value, buffer)
+    steps = [f.pick(compute, compute, _snapshot, lambda f, x: _either(f, x, filled(f, shape))) for _ in range(3)]
+    late = f.pick(1, 2)
+    for number, step in enumerate(steps):
+        if number == late and f.chance(0.8):
+            f.emit(f"linalg.fill ins({f.number()} : f32) outs({buffer} : {_memref(shape)})")
+        value = step(f, value)
+    f.record(f.value(f"tensor.extract {value}[{_corner(f, shape)}] : {value.type}"))
+    return [value] if f.chance(0.3) else []
+
+
+SHAPES = (
+    *(block_kernel, update_in_place, relayed, late_read),
+    *(broadcast_bias, nested_slices, growing_concat, sized_at_run_time),
+)
