@@ -307,23 +307,23 @@ func.func @f(%c: i1, %z: f32, %i: index, %n: index, %out: memref<4x4xf32>) {{
     assert [finding.rule for finding in analyze(text)] == ["thread-destination"]
 
 
-@pytest.mark.parametrize(("binding", "status"), [(0, Status.NEEDED), (1, Status.REMOVABLE)])
-def test_subspans_of_one_binding_overlap_whatever_their_flags(binding, status):
+@pytest.mark.parametrize("binding", [0, 1])
+def test_subspans_of_one_binding_overlap_whatever_their_flags(binding):
     if not load_bindings("auto").has_dialect("hal"):
         pytest.skip("needs IREE's dialects")
     layout = "#hal.pipeline.layout<bindings = [{0}, {0}]>".format("#hal.pipeline.binding<storage_buffer>")
     text = f"""\
-func.func @f() {{
+func.func @f(%x: {T}) {{
   %c0 = arith.constant 0 : index
-  %ones = arith.constant dense<1.0> : {T}
   %in = hal.interface.binding.subspan layout({layout}) binding({binding}) offset(%c0) flags(ReadOnly) : memref<f32>
   %out = hal.interface.binding.subspan layout({layout}) binding(0) offset(%c0) : memref<4x4xf32>
   %e = tensor.empty() : {T}
-  %y = linalg.transpose ins(%ones : {T}) outs(%e : {T}) permutation = [1, 0]
+  %y = linalg.transpose ins(%x : {T}) outs(%e : {T}) permutation = [1, 0]
   %old = memref.load %in[] : memref<f32>
   %u = tensor.insert %old into %y[%c0, %c0] : {T}
   bufferization.materialize_in_destination %u in restrict writable %out : ({T}, memref<4x4xf32>) -> ()
   return
 }}
 """
-    assert [finding.status for finding in analyze(text)] == [status]
+    output = process(text, "in.mlir", Options(), write=True)[1]
+    assert ("to_tensor" in output.partition("memref.load")[0]) == (binding == 1)

@@ -66,12 +66,8 @@ func.func @folded_below_a_write(%a: memref<4xf32> {llvm.noalias}, %z: f32) -> f3
 
 // CHECK-LABEL: @freed_early(
 // CHECK: memref.copy
-func.func @freed_early(%z: f32) -> f32 {
+func.func @freed_early(%a: memref<4xf32> {llvm.noalias}) -> f32 {
   %c0 = arith.constant 0 : index
-  %a = memref.alloc() : memref<4xf32>
-  linalg.fill ins(%z : f32) outs(%a : memref<4xf32>)
-  %one = arith.constant 1.0 : f32
-  memref.store %one, %a[%c0] : memref<4xf32>
   %b = memref.alloc() : memref<4xf32>
   memref.copy %a, %b : memref<4xf32> to memref<4xf32>
   %t = "bufferization.to_tensor"(%b) <{restrict}> : (memref<4xf32>) -> tensor<4xf32>

@@ -2,7 +2,7 @@
 
 // CHECK-LABEL: @understood(
 // CHECK: to_tensor
-func.func @understood(%x: tensor<4xf32>, %a: memref<4xf32>) {
+func.func @understood(%x: tensor<4xf32>, %a: memref<4xf32> {llvm.noalias}) {
   %e = tensor.empty() : tensor<4xf32>
   %p = linalg.exp ins(%x : tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
   bufferization.materialize_in_destination %p in writable %a : (tensor<4xf32>, memref<4xf32>) -> ()
