@@ -12,7 +12,9 @@ from copyelim.options import Options
 from copyelim.report.diagnostic import headline
 from copyelim.results import Amount, Status
 from copyelim.source.bindings import load_bindings
-from copyelim.tensor import bufferizer, split, units
+from copyelim.source.load import load
+from copyelim.source.reader import read
+from copyelim.tensor import bufferizer, ops, split, units
 
 T = "tensor<4x4xf32>"
 MATMUL = f"linalg.matmul ins(%x, %x : {T}, {T}) outs({{}} : {T}) -> {T}"
@@ -289,17 +291,34 @@ func.func @f(%z: f32, %i: index) -> {T} {{
     assert analyze(text + SHARED_FILL.replace("@f", "@g"))[0].rule == "own-fill"
 
 
+BRANCHES = "".join(
+    f"%t{n + 1} = scf.if %c -> {T} {{ %u = tensor.insert %z into %t{n}[%i, %i] : {T} scf.yield %u : {T} }} "
+    f"else {{ scf.yield %t{n} : {T} }}\n"
+    for n in range(40)
+)
+
+
+def test_a_loop_is_seen_to_carry_a_tensor_through_a_chain_of_branches():
+    text = f"""\
+func.func @f(%c: i1, %z: f32, %i: index, %n: index, %start: {T}) {{
+  %r = scf.for %k = %i to %n step %n iter_args(%t0 = %start) -> {T} {{
+    {BRANCHES}
+    scf.yield %t40 : {T}
+  }}
+  return
+}}
+"""
+    parsed = read(text, "in.mlir", Options())
+    loop = next(op for op in load(parsed.module).walk() if op.name == "scf.for")
+    assert ops.updated(loop.result) is loop.operands[-1]
+
+
 def test_a_chain_of_branches_is_walked_once():
-    steps = "".join(
-        f"%t{n + 1} = scf.if %c -> {T} {{ %u = tensor.insert %z into %t{n}[%i, %i] : {T} scf.yield %u : {T} }} "
-        f"else {{ scf.yield %t{n} : {T} }}\n"
-        for n in range(40)
-    )
     text = f"""\
 func.func @f(%c: i1, %z: f32, %i: index, %n: index, %out: memref<4x4xf32>) {{
   %e = tensor.empty() : {T}
   %t0 = linalg.fill ins(%z : f32) outs(%e : {T}) -> {T}
-  {steps}
+  {BRANCHES}
   bufferization.materialize_in_destination %t40 in restrict writable %out : ({T}, memref<4x4xf32>) -> ()
   return
 }}
