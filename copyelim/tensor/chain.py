@@ -68,6 +68,9 @@ def trace(work: Work, sink: Op, index: int = 0) -> Chain:
     chain = Chain(work, sink, block)
     work.require_modelled(sink)
     _follow(chain, sink, index, ())
+    # A materialization must be in place. If another root writes the destination too, bufferization may fail on that.
+    if len(chain.roots) > 1 and (copied := next((root for root in chain.roots if root.is_copied), None)):
+        raise _exists_already(work, copied.op.operands[copied.index])
     for value in chain.values:
         for user, position in ops.uses(value):
             is_other_copy = user is not sink and user not in chain.ops and position in ops.moved_operands(user)

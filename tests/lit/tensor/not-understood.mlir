@@ -155,3 +155,19 @@ func.func @kept(%x: tensor<4xf32>, %a: memref<4xf32>) attributes {copyelim.keep}
   bufferization.materialize_in_destination %p in writable %a : (tensor<4xf32>, memref<4xf32>) -> ()
   return
 }
+
+// One branch would fill the destination and the other materialize in it, which may fail to bufferize once ops fold.
+// CHECK-LABEL: @copied_in_one_branch(
+// CHECK-NOT: to_tensor
+func.func @copied_in_one_branch(%m: tensor<4x4xf32>, %x: tensor<4xf32> {bufferization.writable = false}, %a: memref<4xf32>, %z: f32, %c: i1) {
+  %r = scf.if %c -> tensor<4xf32> {
+    %p = linalg.matvec ins(%m, %x : tensor<4x4xf32>, tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+    scf.yield %p : tensor<4xf32>
+  } else {
+    %e = tensor.empty() : tensor<4xf32>
+    %p = linalg.fill ins(%z : f32) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+    scf.yield %p : tensor<4xf32>
+  }
+  bufferization.materialize_in_destination %r in writable %a : (tensor<4xf32>, memref<4xf32>) -> ()
+  return
+}
