@@ -15,7 +15,7 @@ from copyelim.alias.export import export
 from copyelim.ir.edit import Journal
 from copyelim.ir.nodes import Op
 from copyelim.options import Options
-from copyelim.passes.buffers import BufferPass
+from copyelim.passes.buffers import BufferPass, has_tensors
 from copyelim.results import Finding, Section, Totals
 from copyelim.source.check import check
 from copyelim.source.load import load
@@ -69,10 +69,7 @@ def _load(parsed: Parsed, options: Options) -> tuple[Op, Spans]:
 
 
 def _has_tensors(module: Op, parsed: Parsed) -> bool:
-    if "tensor" not in parsed.draft.text:  # Spares most modules the walk.
-        return False
-    values = (value for op in module.walk() for value in (*op.operands, *op.results))
-    return any("tensor<" in value.type for value in values)
+    return "tensor" in parsed.draft.text and has_tensors(module)  # The text only spares most modules the walk.
 
 
 def _judge(parsed: Parsed, options: Options) -> _Run:
@@ -80,10 +77,9 @@ def _judge(parsed: Parsed, options: Options) -> _Run:
     fruitless: set[object] = set()
     while True:
         (module, spans), journal = _load(parsed, options), Journal()
-        has_tensors = not options.bufferize and _has_tensors(module, parsed)
-        buffers = BufferPass(module, spans, journal, options, fruitless, lifts=not has_tensors)
+        buffers = BufferPass(module, spans, journal, options, fruitless)
         before = buffers.totals()
-        if has_tensors:
+        if not options.bufferize and _has_tensors(module, parsed):
             from copyelim.tensor.mixed import run_with_tensors
 
             findings = run_with_tensors(module, spans, buffers)

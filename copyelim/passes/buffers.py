@@ -33,10 +33,7 @@ class BufferPass:
         journal: Journal,
         options: Options,
         fruitless: Collection[object] = (),
-        *,
-        lifts: bool = True,
     ) -> None:
-        """The tensor rules need the blocks of control-flow graphs as they are written, so no `lifts`."""
         self.options = options
         self.journal = journal
         self.ledger = Ledger(spans, journal)
@@ -53,13 +50,15 @@ class BufferPass:
             for op in filter(spans.is_marked_to_keep, (table, *program.functions)):
                 program.kept.add(op)
                 self.frozen.update(dict.fromkeys(program.functions if op is table else [op], op))
-        for program in self.programs if lifts else ():
+        for program in self.programs:
             self._lift(program)
         self.rebuild()
 
     def _lift(self, program: Program) -> None:
         vocabulary = program.vocabulary
         for function in program.functions if vocabulary.has_jumps else ():
+            if has_tensors(function):  # The tensor rules need the blocks as they are written.
+                continue
             owners = [op for op in function.walk() if op.kind in CONTROL and op.regions and len(op.regions[0]) > 1]
             for owner in (*reversed(owners), function) if func.is_definition(function) else ():
                 if not any(owner.regions[1:]) and (lifted := cfg.lift(owner, self.journal)):
@@ -99,6 +98,10 @@ class BufferPass:
             for owner, lifted in reversed(program.lifted.items()) if self.journal else ():
                 if is_attached(owner):
                     cfg.lower(lifted, new_branches=not program.vocabulary.has_regions)
+
+
+def has_tensors(op: Op) -> bool:
+    return any("tensor<" in value.type for inner in op.walk() for value in (*inner.operands, *inner.results))
 
 
 def _symbol_tables(op: Op) -> Iterator[Op]:

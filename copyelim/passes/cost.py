@@ -15,10 +15,9 @@ from copyelim.ir.nodes import Block
 from copyelim.ir.types import MemRef, memref, usual_bytes
 from copyelim.ops.func import callee_name
 from copyelim.ops.memref import calls_runtime
+from copyelim.passes.cache import LINE, CacheUse, cache_use, starts_to_thrash
 from copyelim.passes.walks import Walk, nominal
 
-_LINE, _SETS, _WAYS = 64, 64, 8
-"""A common first-level cache."""
 _ACCUMULATOR_BYTES = 1024
 _REGISTER_BYTES = 256
 _USES_WORTH_REGISTERS = 16
@@ -78,10 +77,8 @@ def misses_packing(walk: Walk, new: Region, is_packed: bool) -> bool:
     if long_strides(old) == long_strides(new):
         return False
     for dims in (walk.swept() if walk.is_reused else None, walk.swept(len(access.view.region.sizes) - 1)):
-        if dims:
-            (_, before), (lines, after) = (_cache_use(select_dims(region, dims)) for region in (old, new))
-            if lines > _WAYS * after and 2 * after <= before:
-                return True
+        if dims and starts_to_thrash(*(_cache_use(select_dims(region, dims)) for region in (old, new))):
+            return True
     return False
 
 
@@ -97,18 +94,12 @@ def sweeps_column(walks: Sequence[tuple[Walk, Region]], temporary: Region, copie
     return None
 
 
-def _cache_use(tile: Region) -> tuple[float, float]:
-    """A tile's cache lines, and the sets that they can go to. A pitch that is a large power of two leaves few."""
+def _cache_use(tile: Region) -> CacheUse:
     unit = usual_bytes(memref(tile.root.value.type).element)
-    row, rows, period = float(unit * tile.width), 1.0, _SETS * _LINE
-    for size, stride in zip(reversed(tile.sizes), reversed(tile.strides), strict=True):
-        if size != 1 and rows == 1 and nominal(stride) * unit <= row:
-            row *= nominal(size)
-        elif size != 1:
-            rows *= nominal(size)
-            period = math.gcd(period, stride * unit if isinstance(stride, int) else 0)
-    lines = math.ceil(row / _LINE)
-    return rows * lines, _SETS if rows == 1 else min(_SETS, lines * _SETS * _LINE / period)
+    if is_contiguous(tile):
+        return cache_use(unit * tile.width, [(nominal(size), unit) for size in tile.sizes])
+    strides = (stride * unit if isinstance(stride, int) else None for stride in tile.strides)
+    return cache_use(unit * tile.width, reversed(list(zip(map(nominal, tile.sizes), strides, strict=True))))
 
 
 def leaves_registers(graph: Graph, walk: Walk, host: Buffer, scope: Block) -> bool:
@@ -133,7 +124,7 @@ def leaves_registers(graph: Graph, walk: Walk, host: Buffer, scope: Block) -> bo
     others = (other for op in scope.statement(walk.user.op).walk() for other in op.accesses)
     roots = (other.root for other in others if other.writes or (is_updated and other.reads))
     may_alias = not host.exclusive and any(not (root.is_local or root.constant or root.exclusive) for root in roots)
-    return may_alias or (is_updated and stated_alignment(temporary) >= _LINE // 2)
+    return may_alias or (is_updated and stated_alignment(temporary) >= LINE // 2)
 
 
 def _follows_read(write: Access) -> bool:

@@ -14,9 +14,8 @@ from copyelim.ir.nodes import Block, Op
 from copyelim.ops.func import callee_name
 from copyelim.ops.kernel import trips
 from copyelim.ops.registry import control
+from copyelim.passes.cache import NOMINAL_SIZE
 
-_NOMINAL_SIZE = 64
-"""Stands in for a size that is only known at run time."""
 _REUSE_WORTH_PACKING = 4
 """How often one op must read each element for a contiguous tile to pay."""
 _MAX_CALLEE_ACCESSES = 256
@@ -51,7 +50,7 @@ class Walk:
         if op.regions and any(other.lanes is None and other.index >= 0 for other in op.accesses):
             # A convolution has its reductions innermost, and reads its inputs again for each output.
             order = (None, dims) if access.writes else (dims, None)
-            yield from (Loop(_NOMINAL_SIZE, moved, False) for moved in order)
+            yield from (Loop(NOMINAL_SIZE, moved, False) for moved in order)
         elif access.lanes is not None:
             extents: dict[int | None, float] = {}
             for other in op.accesses:
@@ -69,7 +68,7 @@ class Walk:
                 count, axes = trips(op)[1], enumerate(self.access.view.region.axes)
                 moved = (dim for dim, axis in axes if axis is None or not region.box or _moves(region.box[axis][0], op))
                 dims = frozenset(moved) if _moves(region.offset, op) else None
-                yield Loop(count if count < math.inf else _NOMINAL_SIZE, dims, True)
+                yield Loop(count if count < math.inf else NOMINAL_SIZE, dims, True)
 
     @property
     def uses(self) -> float:
@@ -119,7 +118,7 @@ def walks_of(program: Program, access: Access, scope: Block) -> list[Walk]:
 
 def nominal(size: Expr) -> float:
     most = bounds(size)[1]
-    return most if most < math.inf else _NOMINAL_SIZE
+    return most if most < math.inf else NOMINAL_SIZE
 
 
 def _moves(position: Expr, loop: Op) -> bool:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from copyelim.ir.nodes import Op
+from copyelim.ir.nodes import Op, walk_between
 from copyelim.tensor import ops, safety
 from copyelim.tensor.chain import Chain, trace
-from copyelim.tensor.memory import between
 from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.work import Work
 
@@ -34,7 +33,7 @@ def _delay(chain: Chain, obstacle: Op) -> None:
     first = next(iter(moving), last)
     if obstacle.pos < first.pos or any(op.encloses(obstacle) for op in moving):
         raise Blocked
-    passed = [op for op in between(first, last) if op.block is chain.block and op not in moving and op is not last]
+    passed = [op for op in walk_between(first, last) if op.block is chain.block and op not in moving and op is not last]
     for op in moving:
         users = (ops.statement(chain.block, user) for result in op.results for user in result.users)
         if not ops.is_pure(op) or any(user not in moving and user.pos < last.pos for user in users):

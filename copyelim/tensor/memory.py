@@ -10,7 +10,7 @@ import re
 from collections.abc import Container, Hashable, Iterator
 
 from copyelim.ir.edit import is_attached
-from copyelim.ir.nodes import Block, Op, Value
+from copyelim.ir.nodes import Block, Op, Value, walk_between
 from copyelim.ir.syntax import integers
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops.func import is_private
@@ -102,14 +102,6 @@ def only_reader(writer: Op) -> Op | None:
     if len(others) != 1 or others[0].block is not writer.block or others[0].pos < writer.pos:
         return None
     return others[0] if others[0].operands.count(target) == 1 and others[0].operands[0] is target else None
-
-
-def between(first: Op, last: Op) -> Iterator[Op]:
-    """The ops of one block from `first` to `last`, and all inside them."""
-    op: Op | None = first
-    while op and op.pos <= last.pos:
-        yield from op.walk()
-        op = op.next
 
 
 class Memory:
@@ -261,7 +253,7 @@ class Memory:
 
     def first_access(self, buffer: Value, first: Op, last: Op, ignoring: Container[Op] = ()) -> Op | None:
         """An op from `first` to `last` that may touch the memory of `buffer` other than through a tensor."""
-        for op in between(first, last):
+        for op in walk_between(first, last):
             # An assertion in a linalg body checks a value; one outside may guard the very write that would pass it.
             if op in ignoring or (op.name == "cf.assert" and op.block.owner.name.startswith("linalg.")):
                 continue

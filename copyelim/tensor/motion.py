@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from copyelim.ir.nodes import Op, Value, defined_before
+from copyelim.ir.nodes import Op, Value, defined_before, walk_between
 from copyelim.tensor import memory, ops
 from copyelim.tensor.reasons import Blocked
 from copyelim.tensor.work import Work
@@ -47,7 +47,7 @@ def _is_harmless(op: Op) -> bool:
 def _has_no_effects(first: Op, last: Op) -> bool:
     return all(
         memory.touched(op) == [] or (op.name == "cf.assert" and op.block.owner.name.startswith("linalg."))
-        for op in memory.between(first, last)
+        for op in walk_between(first, last)
     )
 
 

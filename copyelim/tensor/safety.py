@@ -8,13 +8,13 @@ from copyelim.alias.alignment import is_aligned
 from copyelim.alias.overlap import overlap
 from copyelim.alias.polyhedra import OverBudget
 from copyelim.alias.region import is_injective
-from copyelim.ir.nodes import Op, Value
+from copyelim.ir.nodes import Op, Value, walk_between
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops.registry import control
 from copyelim.tensor import ops
 from copyelim.tensor.chain import Chain
 from copyelim.tensor.lifetimes import derived_users, lifetime, loads_behind
-from copyelim.tensor.memory import DISTINCT_ARGS, base, between, is_local, memory_of
+from copyelim.tensor.memory import DISTINCT_ARGS, base, is_local, memory_of
 from copyelim.tensor.reasons import LAYOUT, LIMIT, OVERLAP, STRIDED, Blocked
 from copyelim.tensor.slices import Slice, meaning
 from copyelim.tensor.snapshots import require_kept
@@ -123,7 +123,7 @@ def require_only_tensor(work: Work, buffer: Value, user: Op, existing: Op | None
 
 def require_unguarded(chain: Chain, part: Slice) -> None:
     """A slice at a run-time position may be in bounds only once an assertion has passed."""
-    for op in between(chain.first, chain.block.statement(chain.sink)) if part.values else ():
+    for op in walk_between(chain.first, chain.block.statement(chain.sink)) if part.values else ():
         if op.name == "cf.assert" and op.block is chain.block:
             raise Blocked(f"the write cannot move above the assertion at {chain.work.source.where(op)}", OVERLAP, op)
 

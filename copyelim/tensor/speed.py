@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 from copyelim.ir.nodes import Value
 from copyelim.ir.types import MemRef, Static, times, usual_bytes
-from copyelim.passes.cache import LINE, NOMINAL_SIZE, CacheUse, cache_use, starts_to_thrash
+from copyelim.passes.cache import LINE, NOMINAL_SIZE, SETS, WAYS, CacheUse, cache_use, starts_to_thrash
 from copyelim.tensor import ops
 from copyelim.tensor.loops import Subscripts
 from copyelim.tensor.ops import shaped
@@ -19,7 +21,13 @@ def thrashes(parts: Parts, subscripts: Subscripts) -> bool:
 
 
 def has_short_strided_rows(parts: Parts) -> bool:
-    """Whether a part has gaps between rows of less than half a line. Selecting among such parts gains nothing."""
+    """Whether a part has gaps between rows of less than half a line. Selecting among such parts gains nothing.
+
+    That shows only once the parts outgrow the cache. Below that, the allocation that goes counts for more.
+    """
+    whole = shaped(parts.whole.type)
+    if math.prod(size or NOMINAL_SIZE for size in whole.shape) * usual_bytes(whole.element) <= LINE * SETS * WAYS:
+        return False
     for part in parts.values:
         type_ = shaped(part.type)
         is_short = (type_.shape[-1] or NOMINAL_SIZE) * usual_bytes(type_.element) < LINE // 2

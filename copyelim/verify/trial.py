@@ -108,7 +108,7 @@ class Trial:
 
     def _start(self, sampler: Sampler) -> tuple[list[tuple[int, ...]], list[int]]:
         """Search for knobs that BEFORE accepts. Also gives the ranges of contents that are still worth trying."""
-        for knobs in itertools.islice(sampler.guesses(), _GUESSES_PER_INPUT * self.inputs):
+        for knobs in itertools.islice(sampler.guesses(), _GUESSES_PER_INPUT * max(self.inputs, 1)):
             for flavour in range(3):
                 if self._agree(sampler.draw(knobs, flavour)):
                     return [knobs], list(range(flavour, 3))

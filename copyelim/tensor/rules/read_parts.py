@@ -31,7 +31,7 @@ Conditions:
 - A reduction keeps its order, so floating-point results stay the same to the bit: the loop is its outermost.
 - A contraction or convolution that passes over an operand again for each part gets parts of at least 8.
 - No reader walks down the columns of a part whose pitch maps to far fewer cache sets than the concatenation's.
-- No part is selected by index if it is a slice with rows of less than half a cache line.
+- No part is selected by index if it is a large slice with rows of less than half a cache line.
 - At most one reader writes its result in slices.
 - If a part lives in memory that others can see, nothing touches that memory before the last reader. A memref that a
   part is derived from stays untouched while anything derived from the concatenation is in use.
