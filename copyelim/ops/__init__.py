@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from copyelim.ir.nodes import Op
 from copyelim.ops import (
     affine,
+    amdgpu,
     arith,
     bufferization,
     cf,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ModelTable",
     "affine",
+    "amdgpu",
     "arith",
     "bufferization",
     "cf",

@@ -10,14 +10,14 @@ from copyelim.alias import expr
 from copyelim.alias.access import Needs
 from copyelim.alias.buffer import Buffer, Origin, View
 from copyelim.alias.expr import Expr
-from copyelim.alias.region import Region, entire, overrun
+from copyelim.alias.region import entire
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import closing, integers, split_list
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops import scf
 from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level, space_level
-from copyelim.ops.registry import DIALECTS, FALLBACKS, MODELS, MOVABLE, prefixed, register, signature
+from copyelim.ops.registry import DIALECTS, FALLBACKS, MODELS, prefixed, register, signature
 from copyelim.ops.signatures import MASK
 from copyelim.ops.unknown import on_values, unknown
 
@@ -217,7 +217,6 @@ def _on_registers(op: Op, builder: Builder) -> None:
 
 register(MODELS, *signature("gpu", "terminator yield", ".*"))(scf.hand_over)
 UNIFORM.update(prefixed("gpu", "num_subgroups subgroup_size dynamic_shared_memory"))
-MOVABLE.add("amdgpu.fat_raw_buffer_cast")
 
 
 @register(
@@ -232,23 +231,6 @@ def _matrix(op: Op, builder: Builder) -> None:
     builder.access(op, writes, reads=not writes, writes=writes, needs=Needs.IDENTITY, narrow=entire)
 
 
-_RAW_ATTRIBUTES = "boundsCheck indexOffset"
-_RAW_ATOMICS = " ".join(f"raw_buffer_atomic_{name}" for name in ("fadd", "fmax", "smax", "umin", "cmpswap"))
-
-
-@register(
-    MODELS, *signature("amdgpu", f"raw_buffer_load raw_buffer_store {_RAW_ATOMICS}", "[ixv]*mi*", _RAW_ATTRIBUTES)
-)
-def _raw_buffer(op: Op, builder: Builder) -> None:
-    """It goes by address, and the hardware checks that against the size of this very memref."""
-    threads_at(op, builder)
-    index = next(index for index, operand in enumerate(op.operands) if is_memref(operand.type))
-    reads, writes = not op.kind.endswith("store"), not op.kind.endswith("load")
-    builder.access(op, index, reads=reads, writes=writes, needs=Needs.IDENTITY, narrow=overrun)
-    if reads and writes:  # It may be what synchronises with another thread.
-        builder.touch_world(op)
-
-
 @register(MODELS, *signature("gpu", "dynamic_shared_memory"))
 def _dynamic_memory(op: Op, builder: Builder) -> None:
     graph = builder.graph
@@ -256,20 +238,6 @@ def _dynamic_memory(op: Op, builder: Builder) -> None:
     if key not in graph.named:
         graph.named[key] = Buffer(Origin.ARGUMENT, op.result)
     op.result.view = View(graph.named[key], op.result)
-
-
-def _through_fat_pointer(op: Op, source: Region) -> Region:
-    return source._replace(base=source.offset) if "resetOffset" in op.raw else source
-
-
-@register(MODELS, *signature("amdgpu", "fat_raw_buffer_cast", "mi*", "boundsCheck resetOffset masked__syntax"))
-def _fat_pointer(op: Op, builder: Builder) -> None:
-    threads_at(op, builder)
-    builder.require(op, op.operands[0])
-    if any(value.type in ("i32", "i64") for value in op.operands):  # Beyond `validBytes`, writes are dropped.
-        builder.choice(op.result, op.operands[:1])
-    else:
-        builder.view(op.result, op.operands[0], _through_fat_pointer)
 
 
 @register(DIALECTS, "nvgpu", "nvvm", "amdgpu", "rocdl")

@@ -25,6 +25,7 @@ from copyelim.passes.editor import Editor
 from copyelim.passes.merge import reasons
 from copyelim.passes.merge.images import Image
 from copyelim.passes.merge.interference import Sharing
+from copyelim.passes.merge.payoff import check_cost
 from copyelim.passes.merge.plan import Host, Merge
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan
 
@@ -51,7 +52,7 @@ class _LateMerge(Merge):
             return reasons.overlaps_itself(self, self.host.view)
         if obstacle := races.check_merge(self, proof, self.copy.op):
             return obstacle
-        if proof.disjoint or self._check_types() or self.too_narrow or self._check_cost():
+        if proof.disjoint or self._check_types() or self.too_narrow or check_cost(self):
             return None
         text = "{0} only carries values across a barrier; {1} can write {2} directly once it has passed it"
         return Plan(Note(text, self.side.root, self.web.start, self.host.region.root), self._sink_and_apply, proof)

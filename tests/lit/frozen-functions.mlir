@@ -49,6 +49,28 @@ func.func @calls_enzyme() {
   return
 }
 
+module attributes {copyelim.keep} {
+  func.func @in_a_module(%a: !M) {
+    // WHY: :[[# @LINE + 1]]:5: deliberate [kept]
+    memref.copy %a, %a : !M to !M
+    return
+  }
+}
+
+module {
+  func.func private @given_as_a_value(%a: !M) {
+    // WHY: :[[# @LINE + 1]]:5: unknown [differentiated]
+    memref.copy %a, %a : !M to !M
+    return
+  }
+
+  func.func @passes_it() {
+    %f = func.constant @given_as_a_value : (!M) -> ()
+    "enzyme.autodiff"(%f) : ((!M) -> ()) -> ()
+    return
+  }
+}
+
 func.func @by_attribute(%a: !M) attributes {copyelim.keep} {
   // WHY: :[[# @LINE + 1]]:3: deliberate [kept]
   memref.copy %a, %a : !M to !M

@@ -122,7 +122,8 @@ def test_comments_survive(text):
 
 def test_comments_and_strings_are_not_searched_for_names():
     store = 'memref.store %v, %t[%i] {note = "%t memref<8xf32>"} // %t memref<8xf32>\n    : memref<8xf32>'
-    result = rewritten(PAD.replace("memref.store %v, %t[%i] : memref<8xf32>", store))
+    text = PAD.replace("memref.store %v, %t[%i] : memref<8xf32>", store)
+    result = copyelim.rewrite(text, Options(inert_attributes=("note",))).text
     assert 'memref.store %v, %x[%i] {note = "%t memref<8xf32>"} // %t memref<8xf32>\n    : memref<8xf32, str' in result
 
 

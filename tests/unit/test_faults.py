@@ -14,23 +14,43 @@ from copyelim.verify import Outcome, verify
 FAULTS = Path(__file__).parents[1] / "cases" / "faults"
 DISTINCT = Options(distinct_args=True)
 NVVM = "--gpu-lower-to-nvvm-pipeline=cubin-format=isa"
+TO_LLVM = [
+    *("--finalize-memref-to-llvm", "--convert-arith-to-llvm", "--convert-func-to-llvm", "--convert-cf-to-llvm"),
+    "--reconcile-unrealized-casts",
+]
 
 # What no run can show: the verdicts, and a pattern that the rewritten code must hold.
 BY_READING = {
     "crash-launch-in-unknown-region": ([], r"async\.execute"),
     "error-fill-of-pointers": (None, r"\A(?![\s\S]*linalg\.fill)"),
+    "error-async-comment": (["removable forward-destination"], r"async\.execute"),
+    "error-async-type-alias": (["removable forward-destination"], r"async\.execute"),
+    "error-switch-equal-cases": (["removable forward-destination"], r"cf\.switch"),
     "hang-isl-budget": (["unknown limit"], r"memref\.copy"),
     "lint-false-caller-warning": (["unknown unknown-op"], r"memref\.copy"),
     "lint-flipped-by-comment": (["removable forward-source"], r"memref\.load %in"),
     "nolower-fill-in-kernel": (["deliberate lowering"], r"memref\.copy %g"),
     "nolower-strided-copy-in-kernel": (["needed clobbered", "deliberate strided-copy"], r"memref\.copy %g, %p"),
     "race-alloc-in-global-space": (["needed race"], r"outs\(%p "),
+    "race-escaped-private-buffer": (None, r"(?s)load %p.*gpu\.barrier.*outs\(%mine"),
+    "race-free-after-barrier": (None, r"(?s)load %p.*gpu\.barrier.*dealloc %mine"),
+    "race-helper-subgroup-barrier": (["needed race"], r"memref\.load %t"),
+    "race-public-helper": (["needed race"], r"memref\.load %t"),
+    "race-shifted-forall": (None, r"(?s)scf\.for .*gpu\.barrier.*scf\.forall"),
     "race-launch-on-stream": (["needed asynchronous"], r"memref\.load %t"),
     "race-scope-dropped-by-old-bindings": (["removable forward-destination"], r"gpu\.barrier\s+%w = memref\.load %b"),
     "race-upper-bound-in-branch": (["removable forward-source"], r"gpu\.barrier\s+%w = memref\.load"),
     "slow-accumulator": (["deliberate accumulator"], r"affine\.store %s, %acc"),
+    "slow-accumulator-in-callee": (["deliberate accumulator"], r"@sum\(%table, %ids, %acc"),
+    "slow-column-many-ops": (["deliberate packing"], r"linalg\.copy"),
+    "slow-packed-then-copied": (["deliberate packing", "needed live-range"], r"linalg\.copy ins\(%col"),
+    "slow-swap-small-state": (None, r"memref\.copy %next"),
+    "slow-transposed-write": (["deliberate packing"], r"linalg\.copy"),
+    "slow-weights-leave-registers": (["deliberate accumulator"], r"affine\.load %t"),
     "slow-strided-copy": (["needed clobbered", "deliberate strided-copy"], r"memref\.copy %in, %t"),
     "slow-strided-destination": (["deliberate packing"], r"outs\(%t : memref<64x16xf32>\) \{"),
+    "wrong-flag-decides-print": (None, r"scf\.yield .*%true"),
+    "wrong-kernel-gets-host-stack": (None, r"call @run\(%dev"),
     "wrong-im2col-output": (["removable forward-destination"], r"im2col.*outs\(%out "),
     "wrong-tensor-same-binding": (None, r"(?s)\A(?:(?!to_tensor).)*%old = memref\.load"),
 }
@@ -87,16 +107,22 @@ def test_a_cast_goes_above_the_mask():
 
 
 @needs("mlir-opt-22")
-def test_a_copy_between_two_loops_goes_in_cf_form():
-    blocks = opt("mlir-opt-22", case("lint-needed-in-cf-loops"), "--convert-scf-to-cf").decode()
-    assert "memref.copy" not in copyelim.rewrite(blocks).text
+@pytest.mark.parametrize("name", [name for name in NAMES if name.startswith("lint-") and "-cf-" in name])
+def test_the_copy_goes_in_cf_form_too(name):
+    blocks = opt("mlir-opt-22", case(name), "--convert-scf-to-cf").decode()
+    assert "memref.copy" not in copyelim.rewrite(blocks, DISTINCT).text
 
 
 @needs("mlir-opt-22")
 @pytest.mark.parametrize(
     ("name", "pipeline"),
     [
+        ("nolower-dynamic-subview-needs-affine", ["--expand-strided-metadata", "--convert-scf-to-cf", *TO_LLVM]),
+        ("nolower-fill-in-alloca-scope", ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM]),
         ("nolower-fill-in-kernel", [NVVM]),
+        ("nolower-guard-adds-arith", [flag for flag in TO_LLVM if "arith" not in flag]),
+        ("nolower-guard-in-alloca-scope", ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM]),
+        ("nolower-scf-from-affine-apply", ["--lower-affine", *TO_LLVM]),
         ("nolower-strided-copy-in-kernel", ["--convert-linalg-to-loops", NVVM]),
         (
             "nolower-tensor-rank-reduced-slice",
@@ -108,3 +134,5 @@ def test_the_output_lowers_as_the_input_does(name, pipeline):
     for text in (case(name), copyelim.rewrite(case(name)).text):
         done = subprocess.run(["mlir-opt-22", *pipeline], input=text, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
+        if TO_LLVM[-1] in pipeline:
+            assert not re.search(r"\b(affine|arith|cf|linalg|memref|scf)\.\w", done.stdout)

@@ -16,15 +16,15 @@ from copyelim.ir.types import MemRef, memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Slice, only_if
 from copyelim.ops.registry import MOVABLE
-from copyelim.passes import cost, guard, heap, motion, races
+from copyelim.passes import cost, guard, motion, races
 from copyelim.passes.editor import Editor
 from copyelim.passes.merge import needs, reasons, signature
 from copyelim.passes.merge.images import Image, Images
 from copyelim.passes.merge.interference import Conflict, Sharing
 from copyelim.passes.merge.mirror import Mirror
+from copyelim.passes.merge.payoff import check_cost
 from copyelim.passes.merge.web import Web, earlier_uses, later_uses
 from copyelim.passes.verdict import Answer, Attempt, Obstacle, Plan, Witness, not_lowered, overlapping_arguments, unseen
-from copyelim.passes.walks import walks_of
 
 _MAX_HOISTED_STATEMENTS = 8
 
@@ -80,7 +80,7 @@ class Merge:
             or (races.check_merge(self, self.sharing.proof) if self.graph.kernels else None)
             or self._make_host_available()
             or self._check_types()
-            or self._check_cost()
+            or check_cost(self)
             or self._keep_updates_in_place()
         )
         if obstacle:
@@ -244,14 +244,13 @@ class Merge:
     def _check_types(self) -> Obstacle | None:
         if not self.host.type:
             return reasons.needs_layout(self, self.copy.op)
-        if self.host.part and not self.attempt.program.vocabulary.has_slices:
+        vocabulary = self.attempt.program.vocabulary
+        if self.host.part and not vocabulary.has_slices:
             return not_lowered("memref.subview")
         if untyped := self.images.assign_types(self._base_type()):
             return reasons.needs_layout(self, untyped.old.value.op or self.copy.op)
-        steps = (image.made for image in self.images.all.values() if image.step and image.made)
-        if not all(
-            map(self.attempt.program.vocabulary.lowers_view, (*steps, *([self.host.type] if self.host.part else ())))
-        ):
+        views = [image.made for image in self.images.all.values() if image.step and image.made]
+        if not all(map(vocabulary.lowers_view, [*views, self.host.type] if self.host.part else views)):
             return not_lowered("affine.apply")
         for access, image in self.placed.items():
             if access.copy in self.levelling:
@@ -271,45 +270,6 @@ class Merge:
 
     def _is_one_block(self) -> bool:
         return is_contiguous(self.anchor.region) and is_contiguous(self.host.region)
-
-    def _check_cost(self) -> Obstacle | None:
-        program, block = self.attempt.program, self.web.block
-        guests = {access: image for access, image in self.placed.items() if access.copy not in self.levelling}
-        gone = [] if self.sharing.proof.disjoint else list(self.levelling)
-        if access := cost.new_strided_copy({access: image.type for access, image in guests.items()}, gone, block):
-            return reasons.strided_copy(self, access.op)
-        walks = [(walk, image.region) for access, image in guests.items() for walk in walks_of(program, access, block)]
-        is_packed = any(copy.write.root is self.side.root and cost.packs(copy) for copy in self.levelling)
-        is_promoted = races.leaves_private_memory(self)
-        for walk, region in walks:
-            if is_promoted and walk.is_reused:
-                return reasons.promotion(self, walk.user)
-            if cost.misses_packing(walk, region, is_packed):
-                return reasons.packing(self, walk.user)
-            if cost.leaves_registers(self.graph, walk, self.host.region.root, block):
-                return reasons.accumulator(self, walk.user)
-        if access := cost.sweeps_column(walks, self.anchor.region, len(self.levelling)):
-            return reasons.packing(self, access)
-        if op := self._raises_peak():
-            return reasons.peak_memory(self, op)
-        return None
-
-    def _raises_peak(self) -> Op | None:
-        """An allocation or free whose move may add more to peak memory than the copy moves."""
-        web, temporary = self.web, self.side.root
-        moves = {
-            op: heap.Span(heap.size(self.host.region.root.region), op, web.stop.next or op) for op in self.sharing.sunk
-        }
-        for op in filter(memref_ops.is_allocation, self.hoists):
-            assert op.result.view
-            moves[op] = heap.Span(heap.size(op.result.view.region), web.start, op)
-        if not moves:
-            return None
-        frees = sum(access.frees for access in temporary.writes.items[-2:])
-        goes = len(web.accesses) + frees >= len(temporary.accesses.items) and not self.sharing.proof.disjoint
-        allowance = heap.size(self.copy.read.region) + (heap.size(temporary.region) if goes else heap.Bytes())
-        found = heap.raises_peak(self.attempt.program, list(moves.values()), allowance, web.start, web.stop)
-        return next((op for op, span in moves.items() if span is found), None)
 
     def _keep_updates_in_place(self) -> Obstacle | None:
         if not self.sharing.proof.disjoint:

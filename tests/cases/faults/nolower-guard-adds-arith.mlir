@@ -1,5 +1,4 @@
-// Expected: lowers, as the input does, with --finalize-memref-to-llvm --convert-func-to-llvm --convert-cf-to-llvm
-// --reconcile-unrealized-casts.
+// Expected: lowers with the passes that the input needs.
 func.func @f(%x: memref<f32>, %y: memref<f32>, %z: memref<f32>) {
   %t = memref.alloc() : memref<f32>
   %v = memref.load %x[] : memref<f32>

@@ -1,4 +1,4 @@
-// Expected: lowers as the input does (same-results).
+// Expected: lowers as the input does.
 func.func @f(%x: memref<8xf32>, %y: memref<8xf32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -1,5 +1,4 @@
-// Expected: lowers, as the input does, with --lower-affine --finalize-memref-to-llvm --convert-arith-to-llvm --convert-
-// func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts.
+// Expected: lowers with the passes that the input needs.
 func.func @f(%x: memref<8xf32>, %y: memref<8xf32>) {
   %c0 = arith.constant 0 : index
   %c1 = affine.apply affine_map<(d) -> (d + 1)>(%c0)

@@ -1,4 +1,4 @@
-// Expected: peak rises by at most the 32 bytes copied. Got (same-results --json): 262176 -> 524288.
+// Expected: peak rises by at most the 32 bytes copied.
 func.func @f(%x: memref<?xf32>) -> f32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

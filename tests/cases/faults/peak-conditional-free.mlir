@@ -1,4 +1,4 @@
-// Expected: peak rises by at most 16 bytes. Got (same-results --json): 524304 -> 786432.
+// Expected: peak rises by at most 16 bytes.
 func.func @f(%x: memref<4xf32>) -> (memref<65536xf32>, f32) {
   %c1 = arith.constant 1 : index
   %f1 = arith.constant 1.0 : f32

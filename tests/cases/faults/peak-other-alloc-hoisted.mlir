@@ -1,4 +1,4 @@
-// Expected: peak rises by at most 32 bytes. Got (same-results --json): 131136 -> 262176.
+// Expected: peak rises by at most 32 bytes.
 func.func @f(%x: memref<?xf32>) -> (memref<?xf32>, f32) {
   %c0 = arith.constant 0 : index
   %one = arith.constant 1.0 : f32

@@ -1,4 +1,4 @@
-// Expected: not slower. Got (movement): 0.038 ms -> 0.099 ms, 0.39x.
+// Expected: not slower.
 !T = memref<4096x1xf32>
 !col = memref<4096x1xf32, strided<[256, 1]>>
 #id = affine_map<(i, j) -> (i, j)>

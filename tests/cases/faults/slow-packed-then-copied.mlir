@@ -1,4 +1,4 @@
-// Expected: not slower. Got (movement): 0.028 ms -> 0.32 ms, 0.09x.
+// Expected: not slower.
 !col = memref<1024xf32, strided<[1024]>>
 !row = memref<1024xf32, strided<[1], offset: ?>>
 func.func @f(%a: memref<1024x1024xf32>, %out: memref<64x1024xf32>) {

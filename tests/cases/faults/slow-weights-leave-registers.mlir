@@ -1,4 +1,4 @@
-// Expected: not slower. Got (movement): 0.066 ms -> 0.295 ms, 0.22x.
+// Expected: not slower.
 !W = memref<8xf32>
 func.func @f(%w: !W, %ids: memref<100000xindex>, %x: memref<100000xf32>, %out: memref<4x8xf32>) {
   %t = memref.alloca() : !W
