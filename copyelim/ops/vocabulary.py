@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from copyelim.ir.nodes import Op
 from copyelim.ir.types import MemRef, memref
+from copyelim.ops.registry import BRANCHES
 from copyelim.ops.signatures import MASK
 
 SLICES = frozenset(("memref.subview", "memref.expand_shape", "memref.collapse_shape"))
@@ -22,6 +23,7 @@ class Vocabulary:
         self.has_regions = any(map(_becomes_blocks, names))
         """Whether a new branch can be an `scf.if`."""
         self.has_jumps = "cf" in dialects
+        self.has_blocks = any(name in BRANCHES for name in names)
         self.has_arithmetic = self.has_regions or "arith" in dialects
         self.has_slices = not SLICES.isdisjoint(names)
         """A subview needs a pass of its own, `expand-strided-metadata`."""

@@ -56,7 +56,8 @@ class BufferPass:
 
     def _lift(self, program: Program) -> None:
         vocabulary = program.vocabulary
-        for function in program.functions if vocabulary.has_jumps else ():
+        adds_blocks = vocabulary.has_jumps and not vocabulary.has_regions
+        for function in program.functions if vocabulary.has_blocks or adds_blocks else ():
             if has_tensors(function):  # The tensor rules need the blocks as they are written.
                 continue
             owners = [op for op in function.walk() if op.kind in CONTROL and op.regions and len(op.regions[0]) > 1]

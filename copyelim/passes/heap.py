@@ -46,11 +46,14 @@ def raises_peak(program: Program, spans: Sequence[Span], allowance: Bytes, start
     reached = [allowance]
     wanted: list[tuple[Bytes, Span]] = []
     for op in walk_between(start, stop):
-        for buffer in _made_by(op):
+        made = _made_by(op) if op.results else []
+        if not (made or op.accesses or func.callee_name(op) or any(op is span.first for span in spans)):
+            continue
+        for buffer in made:
             most.update(size(buffer.region))
             if _is_sure(buffer, spans):
                 least.update(size(buffer.region))
-        if not any(_fits(_sum(least, allowance), level) for level in reached):
+        if made and not any(_fits(_sum(least, allowance), level) for level in reached):
             reached = [*(level for level in reached if not level <= _sum(least, allowance)), _sum(least, allowance)]
         for access in (access for access in op.accesses if access.frees):
             if access.covers and op.block is access.root.value.block:
