@@ -176,7 +176,7 @@ def entire(_: Op, region: Region) -> Region:
 
 def overrun(op: Op, region: Region) -> Region:
     """The footprint of an access that goes by address from one of its operand's elements, and may leave the operand."""
-    return entire(op, region) if region.box is None else region.root.region
+    return region.root.region if region.box is not None and region.root.is_complete else entire(op, region)
 
 
 def allocation(op: Op, region: Region) -> Region:

@@ -12,8 +12,10 @@ from copyelim.alias.graph import Graph
 from copyelim.alias.liveness import reader_after
 from copyelim.alias.overlap import Proof
 from copyelim.alias.region import Region, is_contiguous, same_region
+from copyelim.ir.nodes import Block
 from copyelim.ir.types import memref, usual_bytes
 from copyelim.ops.kernel import Kernel
+from copyelim.ops.registry import control
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,22 @@ def _allocates(graph: Graph, callees: Iterable[Summary | None]) -> int | None:
     amounts = [callee.allocates if callee else None for callee in callees]
     if None in amounts or any(None in type_.shape for type_ in types):
         return None
+    if any(access.opaque for access in graph.world.root.accesses.items):
+        return None
+    if any(piles_up(buffer, graph.function.body) for buffer in graph.allocated):
+        return None
     sizes = (math.prod(size or 0 for size in type_.shape) * usual_bytes(type_.element) for type_ in types)
     return sum(amount or 0 for amount in (*amounts, *sizes))
+
+
+def piles_up(buffer: Buffer, scope: Block) -> bool:
+    """Whether a loop in `scope` may make a local buffer again while the last one is still there."""
+    block = buffer.value.block
+    if block is scope or any(use.frees and use.op.block is block for use in buffer.writes.items[-2:]):
+        return False
+    while block is not scope and not control(block.parent).repeats:
+        block = block.parent.block
+    return block is not scope
 
 
 def _use(graph: Graph, buffer: Buffer, returned: bool = False, chosen: bool = False) -> Use:

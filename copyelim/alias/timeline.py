@@ -60,7 +60,8 @@ class Timeline:
         high = len(items) if items[-1].op.pos <= stop else bisect.bisect_right(items, stop, low, key=position)
         if high - low <= _FEW:
             return reversed(items[low:high]) if backwards else iter(items[low:high])
-        if region and (cells := self._cells(region)) is not None:
+        # The coordinates of a region of another buffer, such as a choice, mean nothing here.
+        if region and region.root is items[0].root and (cells := self._cells(region)) is not None:
             found = (cell.between(start, stop, backwards) for cell in cells)
             return heapq.merge(*found, key=position, reverse=backwards)
         return map(items.__getitem__, range(high - 1, low - 1, -1) if backwards else range(low, high))

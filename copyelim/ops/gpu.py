@@ -16,7 +16,7 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ir.syntax import closing, integers, split_list
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops import scf
-from copyelim.ops.kernel import UNIFORM, WORKGROUP_SPACE, Kernel, Level, mapped_level, space_level
+from copyelim.ops.kernel import UNIFORM, Kernel, Level, mapped_level, space_level
 from copyelim.ops.registry import DIALECTS, FALLBACKS, MODELS, prefixed, register, signature
 from copyelim.ops.signatures import MASK
 from copyelim.ops.unknown import on_values, unknown
@@ -29,7 +29,7 @@ _LEVELS = {"block": Level.THREAD, "grid": Level.WORKGROUP}
 _IREE_SIZE = re.compile(r"workgroup_size = \[([\d, ]+)\]")
 _IDS = {"gpu.thread_id": Level.THREAD, "gpu.block_id": Level.WORKGROUP}
 _SIZES = {"gpu.block_dim": Level.THREAD, "gpu.grid_dim": Level.WORKGROUP}
-_DEVICE_DIALECTS = ("gpu.", "amdgpu.", "nvgpu.", "nvvm.", "rocdl.", "iree_gpu.")
+_DEVICE_DIALECTS = ("gpu.", "amdgpu.", "nvgpu.", "nvvm.", "rocdl.", "xevm.", "xegpu.", "spirv.", "iree_gpu.")
 _QUERY = re.compile(r"gpu\.\w+_(id|dim|size)")
 _ON_HOST = re.compile(r"(masked__)?gpu\.(launch|launch_func|alloc|dealloc|memcpy|memset|wait)")
 _WITHOUT_MEMORY = re.compile(
@@ -53,8 +53,10 @@ def prepare(function: Op, builder: Builder) -> None:
 def finish(function: Op, builder: Builder) -> None:
     """Settle what only the whole body can tell."""
     graph = builder.graph
-    for buffer in (*graph.allocated, *graph.arguments.values()):
-        if WORKGROUP_SPACE in buffer.value.type:
+    for buffer in (*graph.allocated, *graph.arguments.values(), *graph.named.values()):
+        # A number may name any fast memory. Threads only share it by a barrier, which is then a call or an unknown op.
+        may_wait = not memref(buffer.value.type).space[:1].isdigit() or graph.world.root.accesses
+        if may_wait and space_level(buffer.value.type) is Level.WORKGROUP:
             (graph.kernel_at(buffer.value.block) or device_function(graph)).is_threaded = True
     if graph.on_device:
         for loop in [op for op in graph.kernels if mapped_level(op)]:

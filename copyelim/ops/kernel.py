@@ -26,9 +26,10 @@ class Level(IntEnum):
     THREAD = 2
 
 
-WORKGROUP_SPACE = "#gpu.address_space<workgroup>"
 _SPACES = {
-    **dict.fromkeys([WORKGROUP_SPACE, "3", "3 : i32", "#spirv.storage_class<Workgroup>"], Level.WORKGROUP),
+    **dict.fromkeys(
+        ["#gpu.address_space<workgroup>", "3", "3 : i32", "#spirv.storage_class<Workgroup>"], Level.WORKGROUP
+    ),
     **dict.fromkeys(["#gpu.address_space<private>", "5", "5 : i32", "#spirv.storage_class<Function>"], Level.THREAD),
 }
 _GLOBAL_SPACES = ("", "1", "1 : i32", "#gpu.address_space<global>")
@@ -237,9 +238,11 @@ class Kernel:
         if view and view.parent:
             return Level.GRID, (view.parent.value, *(op.operands if op and view.derive else ()))
         owner = value.block.owner
-        if not op and value.block is self.body and not mapped_level(owner):
-            return Level.GRID if self.is_entry else Level.THREAD, ()
-        if not op and control(owner).counters and (value.index == 0 or control(owner).parallel):
+        if op or value.block is not owner.body:
+            return Level.THREAD, ()
+        if value.block is self.body and not mapped_level(owner):
+            return Level.GRID if self.is_entry and self.is_declared else Level.THREAD, ()
+        if control(owner).counters and (value.index == 0 or control(owner).parallel):
             return self._mapped_loops.get(owner, Level.GRID), [v for v in owner.operands if v.type == value.type]
         return Level.THREAD, ()
 

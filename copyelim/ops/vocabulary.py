@@ -12,6 +12,8 @@ from copyelim.ops.signatures import MASK
 SLICES = frozenset(("memref.subview", "memref.expand_shape", "memref.collapse_shape"))
 _LOWERED_TO_SCF = ("scf.", "linalg.", "affine.for", "affine.if", "affine.parallel")
 _HOLD_BLOCKS = ("scf.", "affine.", "gpu.launch")
+_PARALLEL = ("scf.parallel", "scf.forall", "affine.parallel")
+"""On the way to OpenMP, the body is put in a `memref.alloca_scope`."""
 
 
 class Vocabulary:
@@ -39,7 +41,7 @@ class Vocabulary:
     def admits_blocks(self, op: Op, function: Op) -> bool:
         """Whether an op that lowers to several blocks may stand by `op`. Most regions must stay one block."""
         while (op := op.block.owner) is not function:
-            if not op.name.startswith(_HOLD_BLOCKS):
+            if not op.name.startswith(_HOLD_BLOCKS) or (op.name in _PARALLEL and "mapping" not in op.attrs):
                 if op not in self._with_blocks:
                     self._with_blocks[op] = any(
                         inner is not op and inner.regions and _becomes_blocks(inner.name) for inner in op.walk()

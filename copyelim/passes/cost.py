@@ -127,6 +127,24 @@ def leaves_registers(graph: Graph, walk: Walk, host: Buffer, scope: Block) -> bo
     return may_alias or (is_updated and stated_alignment(temporary) >= LINE // 2)
 
 
+def stays_scalar(graph: Graph, walk: Walk, host: Buffer, scope: Block) -> bool:
+    """Whether a small stack tile would move to memory that, for all the compiler knows, holds what it is computed from.
+
+    Loops this short are unrolled, and then get no overlap checks. A reused operand is loaded again after each store.
+    """
+    access, temporary = walk.access, walk.user.root
+    if not access.writes or access.copy or access.fill is not None or access is not walk.user:
+        return False
+    if not _is_on_stack(temporary, _ACCUMULATOR_BYTES) or any(loop.trips > _FEW_ELEMENTS for loop in walk.loops):
+        return False
+    if host.exclusive or all(leaf.is_local for leaf in graph.leaves(host)):
+        return False
+    others = (other for op in scope.statement(access.op).walk() for other in op.accesses if other.reads)
+    sources = [other for other in others if not (other.root.is_local or other.root.constant or other.root.exclusive)]
+    body = graph.function.body
+    return any(walk.uses > 1 or Walk(source, body, source).uses > 1 for source in sources)
+
+
 def _follows_read(write: Access) -> bool:
     earlier = write.root.accesses.between(write.op.block.start, write.op.pos, backwards=True)
     return any(other.reads for other in itertools.islice(earlier, _NEAREST_ACCESSES))
@@ -134,6 +152,10 @@ def _follows_read(write: Access) -> bool:
 
 def lives_in_registers(buffer: Buffer) -> bool:
     """Whether LLVM turns an allocation into values, as it cannot once a pointer to it is chosen at run time."""
+    return _is_on_stack(buffer, _REGISTER_BYTES)
+
+
+def _is_on_stack(buffer: Buffer, most: int) -> bool:
     elements = buffer.region.elements
     unit = usual_bytes(memref(buffer.value.type).element)
-    return buffer.is_stack and isinstance(elements, int) and elements * unit <= _REGISTER_BYTES
+    return buffer.is_stack and isinstance(elements, int) and elements * unit <= most

@@ -11,6 +11,7 @@ from copyelim.alias.buffer import Buffer
 from copyelim.alias.expr import Poly, bounds
 from copyelim.alias.program import Program
 from copyelim.alias.region import Region
+from copyelim.alias.summary import piles_up
 from copyelim.ir.nodes import Op, walk_between
 from copyelim.ir.types import memref, usual_bytes
 from copyelim.ops import func
@@ -50,7 +51,7 @@ def raises_peak(program: Program, spans: Sequence[Span], allowance: Bytes, start
         if not (made or op.accesses or func.callee_name(op) or any(op is span.first for span in spans)):
             continue
         for buffer in made:
-            most.update(size(buffer.region))
+            most.update({buffer: 1} if piles_up(buffer, start.block) else size(buffer.region))
             if _is_sure(buffer, spans):
                 least.update(size(buffer.region))
         if made and not any(_fits(_sum(least, allowance), level) for level in reached):
@@ -83,7 +84,7 @@ def _during(program: Program, op: Op) -> Bytes:
     summary = program.summaries.get(callee) if callee else None
     if summary and summary.allocates is not None:
         return Counter({_CONSTANT: summary.allocates})
-    return Counter({op: 1} if callee else {})
+    return Counter({op: 1} if callee or any(access.opaque for access in op.accesses) else {})
 
 
 def _sum(*terms: Bytes) -> Bytes:

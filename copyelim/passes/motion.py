@@ -12,7 +12,7 @@ from copyelim.alias.overlap import Proof
 from copyelim.alias.region import Region
 from copyelim.ir.nodes import Op, Value, defined_before
 from copyelim.ir.types import memref
-from copyelim.ops.registry import MAY_TRAP, MOVABLE
+from copyelim.ops.registry import CONTROL, MAY_TRAP, MOVABLE
 
 
 def definitions(values: Iterable[Value], start: Op, clone: Op | None = None) -> list[Op] | None:
@@ -63,11 +63,14 @@ def statement(graph: Graph, op: Op, start: Op, hoisted: Collection[Op]) -> list[
     accesses = [access for inner in inside for access in inner.accesses]
     if op is start or op.results or not all(_only_moves_data(access, op) for access in accesses):
         return None
+    if not all(inner.accesses or inner.kind in MOVABLE or _is_control_flow(inner) for inner in inside):
+        return None
     outside = [value for inner in inside for value in inner.operands if not op.pos < value.block.start < op.end]
     hoists = definitions(outside, start)
     if hoists is None:
         return None
-    if abort_between(graph, start, op) and not all(is_surely_valid(access.region, hoists) for access in accesses):
+    moved = [*hoists, *inside]
+    if abort_between(graph, start, op) and not all(is_surely_valid(access.region, moved) for access in accesses):
         return None
     proof = Proof(graph, strict=True)
     for access in accesses:
@@ -75,6 +78,10 @@ def statement(graph: Graph, op: Op, start: Op, hoisted: Collection[Op]) -> list[
             if op.block.statement(other.op) not in hoisted and proof.clash(access.region, other.region, op.block):
                 return None
     return [*hoists, op]
+
+
+def _is_control_flow(op: Op) -> bool:
+    return op.kind in CONTROL or op is op.block.last
 
 
 def _only_moves_data(access: Access, statement: Op) -> bool:

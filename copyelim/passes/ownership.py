@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from copyelim.alias.buffer import Buffer
+from copyelim.alias.graph import Graph
 from copyelim.ir.nodes import Op, Value
 from copyelim.ops import arith, memref, scf, views
 from copyelim.ops.registry import MOVABLE
 
 
-def shows_identity(buffers: Collection[Buffer]) -> bool:
+def shows_identity(graph: Graph, buffers: Collection[Buffer]) -> bool:
     """Whether anything but who frees them depends on which memory the buffers are."""
+    own = [buffer for buffer in buffers if all(leaf in buffers or not leaf.is_local for leaf in graph.leaves(buffer))]
     for op in (op for buffer in buffers for op in buffer.pinned_by):
         if memref.is_address(op):
-            if not only_decides_frees(op.result, buffers):
+            if not only_decides_frees(op.result, own):
                 return True
         elif not views.holds_for_any_allocation(op):
             return True

@@ -110,7 +110,7 @@ def _made_inside(attempt: Attempt, op: Op, slot: int, _: object) -> _Apply | Non
             return None
     elif frees:
         return None
-    if twin and ownership.shows_identity([*buffers, *choices]):
+    if twin and ownership.shows_identity(graph, [*buffers, *choices]):
         return None
     if any(_raises_peak(attempt, buffers[0], op, made, op) for made in allocations):
         return None
@@ -188,7 +188,7 @@ def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply
     family = [first, old, new, *later]
     if flag is not None and not _is_left_to_flag(graph, loop.results[flag], first, old, later):
         return None
-    if not all(memref_ops.is_plain_free(free.op) for free in inside) or ownership.shows_identity(family):
+    if not all(memref_ops.is_plain_free(free.op) for free in inside) or ownership.shows_identity(graph, family):
         return None
     if (flag is None and first.pinned_by and last.pinned_by) or any(free.op.pos < loop.end for free in afterwards):
         return None
@@ -247,5 +247,6 @@ def _is_left_to_flag(graph: Graph, flag: Value, first: Buffer, old: Buffer, resu
     starts_unset = arith.constant_value(loop.operands[flag.index - len(loop.results)]) == "false"
     if not starts_unset and any(map(memref_ops.is_address, first.pinned_by)):
         return False
-    owners = (flag, results), (loop.body.args[1 + flag.index], [old])
+    own = [buffer for buffer in results if set(graph.leaves(buffer)) <= set(graph.leaves(old))]
+    owners = (flag, own), (loop.body.args[1 + flag.index], [old])
     return all(ownership.only_decides_frees(name, owned, as_conjunct=True) for name, owned in owners)

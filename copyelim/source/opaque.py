@@ -13,13 +13,12 @@ from copyelim.source.masks import PREFIX, quoted
 from copyelim.source.scan import Malformed, Span
 from copyelim.source.sites import Site
 
-_GENERIC_NAME = re.compile(r'"(\w+\.[\w$.]+)"\s*\(')
+_GENERIC_NAME = re.compile(r'"([^"\s]+)"\s*\(')
 _CUSTOM_NAME = re.compile(r'(?<![\w$.%@^#!"])[A-Za-z_]\w*\.[\w$.]+')
 # Keywords with constant arguments, such as `dimension(1)`, `"name"` or `permutation = [1, 0]`.
 _CLAUSE = re.compile(
     r'\s*(?!(?:ins|outs|return|call|module)\b)(?:[A-Za-z_]\w*(?![\w.$])(?:\s*=)?|"[^"]*"(?!\s*\()|\d+|#[\w.]+)'
 )
-_DEFINITION = re.compile(r'\bsym_name\b|\b(?:func|global|module)\s+(?:\w+\s+|"\w*"\s+)*@')
 _KEYWORD = re.compile(r"\b(?:ins|outs)\s*\(")
 _TYPE_SEPARATOR = re.compile(r"\s*(?:,|->|to\b|into\b|from\b)")
 _YIELD = re.compile(
@@ -46,7 +45,7 @@ def mask_structured_ops(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
 
 
 def open_scopes(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
-    """Give an empty second region to each unregistered op whose only region uses symbols and defines none.
+    """Give an empty second region to each unregistered op whose only region names a symbol.
 
     MLIR takes an unregistered op with one region for a symbol table that it cannot look into. Verifiers then fail to
     find the symbols around it, and that of `gpu.launch_func` crashes.
@@ -56,12 +55,8 @@ def open_scopes(draft: Draft, bindings: Bindings) -> Iterator[Edit]:
         for site in () if bindings.has_dialect(name.partition(".")[0]) else sites.find(draft, name):
             with contextlib.suppress(Malformed):
                 regions = sites.regions(site) if site.generic else None
-                if regions and len(scan.items(code, regions.inside)) == 1 and _only_uses_symbols(code, regions):
+                if regions and len(scan.items(code, regions.inside)) == 1 and code.find("@", *regions) >= 0:
                     yield site.insert(regions.end - 1, ", {}")
-
-
-def _only_uses_symbols(code: str, regions: Span) -> bool:
-    return code.find("@", *regions) >= 0 and not _DEFINITION.search(code, *regions)
 
 
 def hide_generic(site: Site) -> Iterator[Edit]:

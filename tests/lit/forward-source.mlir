@@ -524,15 +524,35 @@ func.func @source_reallocated(%a: memref<8xf32>, %i: index) -> f32 {
   return %x1 : f32
 }
 
+// CHECK-LABEL: func.func @free_sinks_past_a_branch(
+// CHECK: memref.load %s[%i]
+// CHECK-NEXT: memref.dealloc %s
+func.func @free_sinks_past_a_branch(%a: memref<8xf32>, %i: index) -> f32 {
+  %s = memref.alloc() : memref<8xf32>
+  linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%s : memref<8xf32>)
+  %t = memref.alloc() : memref<8xf32>
+  memref.copy %s, %t : memref<8xf32> to memref<8xf32>
+  memref.dealloc %s : memref<8xf32>
+  cf.br ^next
+^next:
+  %x = memref.load %t[%i] : memref<8xf32>
+  return %x : f32
+}
+
+// The loop has two entries, so the blocks stay as they are.
 // CHECK-LABEL: func.func @source_freed_before_a_branch(
-func.func @source_freed_before_a_branch(%a: memref<8xf32>, %i: index) -> f32 {
+func.func @source_freed_before_a_branch(%a: memref<8xf32>, %i: index, %c: i1) -> f32 {
   %s = memref.alloc() : memref<8xf32>
   linalg.add ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%s : memref<8xf32>)
   %t = memref.alloc() : memref<8xf32>
   // CHECK: memref.copy %s, %t
   memref.copy %s, %t : memref<8xf32> to memref<8xf32>
   memref.dealloc %s : memref<8xf32>
-  cf.br ^next
+  cf.cond_br %c, ^left, ^right
+^left:
+  cf.cond_br %c, ^next, ^right
+^right:
+  cf.cond_br %c, ^left, ^next
 ^next:
   %x = memref.load %t[%i] : memref<8xf32>
   return %x : f32

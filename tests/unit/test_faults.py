@@ -14,6 +14,7 @@ from copyelim.verify import Outcome, verify
 FAULTS = Path(__file__).parents[1] / "cases" / "faults"
 DISTINCT = Options(distinct_args=True)
 NVVM = "--gpu-lower-to-nvvm-pipeline=cubin-format=isa"
+THROUGH_OPENMP = ["--convert-scf-to-openmp", "--expand-strided-metadata", "--lower-affine", "--convert-scf-to-cf"]
 TO_LLVM = [
     *("--finalize-memref-to-llvm", "--convert-arith-to-llvm", "--convert-func-to-llvm", "--convert-cf-to-llvm"),
     "--reconcile-unrealized-casts",
@@ -22,6 +23,9 @@ TO_LLVM = [
 # What no run can show: the verdicts, and a pattern that the rewritten code must hold.
 BY_READING = {
     "crash-launch-in-unknown-region": ([], r"async\.execute"),
+    "crash-scope-around-named-task": ([], r"my\.graph"),
+    "crash-scope-name-with-dash": ([], r"my\.host-task"),
+    "crash-scope-with-sym-name": ([], r"my\.label"),
     "error-fill-of-pointers": (None, r"\A(?![\s\S]*linalg\.fill)"),
     "error-async-comment": (["removable forward-destination"], r"async\.execute"),
     "error-async-type-alias": (["removable forward-destination"], r"async\.execute"),
@@ -35,6 +39,11 @@ BY_READING = {
     "race-escaped-private-buffer": (None, r"(?s)load %p.*gpu\.barrier.*outs\(%mine"),
     "race-free-after-barrier": (None, r"(?s)load %p.*gpu\.barrier.*dealloc %mine"),
     "race-helper-subgroup-barrier": (["needed race"], r"memref\.load %t"),
+    "race-launch-block-argument": (["needed race"], r"memref\.load %old"),
+    "race-launch-block-argument-tensor": (["needed race"], r"memref\.load %old"),
+    "race-public-helper-index-argument": (["needed race"], r"memref\.load %old"),
+    "race-space-3-called-barrier": (["needed race"], r"memref\.load %old"),
+    "race-spirv-barrier": (["needed race"], r"memref\.load %old"),
     "race-public-helper": (["needed race"], r"memref\.load %t"),
     "race-shifted-forall": (None, r"(?s)scf\.for .*gpu\.barrier.*scf\.forall"),
     "race-launch-on-stream": (["needed asynchronous"], r"memref\.load %t"),
@@ -42,6 +51,8 @@ BY_READING = {
     "race-upper-bound-in-branch": (["removable forward-source"], r"gpu\.barrier\s+%w = memref\.load"),
     "slow-accumulator": (["deliberate accumulator"], r"affine\.store %s, %acc"),
     "slow-accumulator-in-callee": (["deliberate accumulator"], r"@sum\(%table, %ids, %acc"),
+    "slow-batched-small-matmul": (["deliberate accumulator"], r"memref\.copy %t"),
+    "slow-row-times-weights": (["deliberate accumulator"], r"memref\.copy %t"),
     "slow-column-many-ops": (["deliberate packing"], r"linalg\.copy"),
     "slow-packed-then-copied": (["deliberate packing", "needed live-range"], r"linalg\.copy ins\(%col"),
     "slow-swap-small-state": (None, r"memref\.copy %next"),
@@ -50,6 +61,7 @@ BY_READING = {
     "slow-strided-copy": (["needed clobbered", "deliberate strided-copy"], r"memref\.copy %in, %t"),
     "slow-strided-destination": (["deliberate packing"], r"outs\(%t : memref<64x16xf32>\) \{"),
     "wrong-flag-decides-print": (None, r"scf\.yield .*%true"),
+    "wrong-hoisted-loop-reorders-prints": (None, r"(?s)print %x.*print %y"),
     "wrong-kernel-gets-host-stack": (None, r"call @run\(%dev"),
     "wrong-im2col-output": (["removable forward-destination"], r"im2col.*outs\(%out "),
     "wrong-tensor-same-binding": (None, r"(?s)\A(?:(?!to_tensor).)*%old = memref\.load"),
@@ -120,6 +132,9 @@ def test_the_copy_goes_in_cf_form_too(name):
         ("nolower-dynamic-subview-needs-affine", ["--expand-strided-metadata", "--convert-scf-to-cf", *TO_LLVM]),
         ("nolower-fill-in-alloca-scope", ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM]),
         ("nolower-fill-in-kernel", [NVVM]),
+        ("nolower-fill-in-openmp-loop", ["--convert-linalg-to-loops", *THROUGH_OPENMP]),
+        ("nolower-guard-in-openmp-loop", THROUGH_OPENMP),
+        ("nolower-cast-states-unit-stride", ["--expand-strided-metadata"]),
         ("nolower-guard-adds-arith", [flag for flag in TO_LLVM if "arith" not in flag]),
         ("nolower-guard-in-alloca-scope", ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM]),
         ("nolower-scf-from-affine-apply", ["--lower-affine", *TO_LLVM]),

@@ -22,8 +22,14 @@ def keeps_layout(access: Access, image: Image) -> bool:
         return False
     if Needs.OFFSET in needs and _own_offset(old) * new.width != _own_offset(new) * old.width:
         return False
-    assert image.type
-    return Needs.UNIT_STRIDE not in needs or type_.strides[-1:] != (1,) or image.type.strides[-1] == 1
+    return Needs.UNIT_STRIDE not in needs or type_.strides[-1:] != (1,) or _states_unit_stride(image)
+
+
+def _states_unit_stride(image: Image) -> bool:
+    """A cast cannot state it, since folding a cast into its user does not check what the user needs."""
+    while not image.step and image.source:
+        image = image.source
+    return bool(image.made and image.made.strides[-1:] == (1,))
 
 
 def _own_offset(region: Region) -> Expr:

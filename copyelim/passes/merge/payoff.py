@@ -31,6 +31,8 @@ def check_cost(merge: Merge) -> Obstacle | None:
             return reasons.packing(merge, walk.user)
         if cost.leaves_registers(merge.graph, walk, merge.host.region.root, block):
             return reasons.accumulator(merge, walk.user)
+        if cost.stays_scalar(merge.graph, walk, merge.host.region.root, block):
+            return reasons.unrolled(merge, walk.user)
     if access := cost.sweeps_column(walks, merge.anchor.region, len(merge.levelling)):
         return reasons.packing(merge, access)
     if op := _raises_peak(merge):

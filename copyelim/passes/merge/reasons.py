@@ -162,6 +162,11 @@ def accumulator(merge: Merge, user: Access) -> Obstacle:
     return _deliberate("accumulator", Note(text, user.op, merge.side.root, merge.host.region.root))
 
 
+def unrolled(merge: Merge, user: Access) -> Obstacle:
+    text = "{0} can compute {1} in registers, but not {2}, which the compiler cannot tell from the operands"
+    return _deliberate("accumulator", Note(text, user.op, merge.side.root, merge.host.region.root))
+
+
 def strided_copy(merge: Merge, op: Op) -> Obstacle:
     note = Note("the copy on {0} would become a strided one in {1}", op, merge.host.region.root)
     return _deliberate("strided-copy", note)
