@@ -72,8 +72,8 @@ REASONS = {
     "would run all of a fill.",
     "peak-memory": "Removing the copy would keep a large buffer alive for longer, and raise peak memory by more than "
     "the copy's size.",
-    "accumulator": "A loop uses a small temporary many times. The compiler can keep that in registers, but not memory "
-    "that other pointers may reach.",
+    "accumulator": "A loop uses a small temporary many times, or computes it from operands that it reuses. The "
+    "compiler can keep those in registers, but not if it writes memory that other pointers may reach.",
     "strided-copy": "Without it, a contiguous `memref.copy` would become a strided one, which calls `memrefCopy` and "
     "moves one element at a time.",
     "lowering": "The rewrite needs an op of a kind that the input does not use, so your pipeline may not lower it.",

@@ -9,7 +9,8 @@ from typing import Any
 from copyelim.errors import CopyelimError
 from copyelim.options import OpEffects
 
-_KEYS = ("reads", "writes", "overwrites", "views", "any-layout", "any-alignment")
+_FLAGS = ("any-layout", "any-alignment")
+_KEYS = ("reads", "writes", "overwrites", "views", *_FLAGS)
 _OP_NAME = re.compile(r"[A-Za-z_][\w$]*\.[\w$.]+")
 
 
@@ -35,7 +36,7 @@ def _parse_op(op: str, entry: Any) -> OpEffects:
         raise CopyelimError(
             f"{place}: operand {min(both)} is in both `reads` and `overwrites`; list it in `reads` and `writes`"
         )
-    flags = [_flag(values.get(key, False), f"{place}: `{key}`") for key in _KEYS[-2:]]
+    flags = [_flag(values.get(key, False), f"{place}: `{key}`") for key in _FLAGS]
     return OpEffects(op, reads, writes, overwrites, _views(values.get("views", []), place), *flags)
 
 

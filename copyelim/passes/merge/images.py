@@ -57,9 +57,8 @@ class Images:
             if op and not (kind and kind.fits(op, image.region)):
                 return None
             region, source = view.step(image.region), image.region
-            if (
-                region.fence is view.value
-            ):  # A view that goes by the pointer. It stays inside its source, as the old one.
+            # A view that goes by the pointer stays inside its source, as the old one did.
+            if region.fence is view.value:
                 region = region._replace(box=source.box, fence=source.fence)
             image = self.all[view] = Image(view, region, image, op)
         return image
