@@ -127,13 +127,19 @@ def collapse(source: Region, groups: Sequence[Sequence[int]]) -> Region:
     )
 
 
-def can_collapse(source: Region, groups: Sequence[Sequence[int]]) -> bool:
+def can_collapse(source: Region, groups: Sequence[Sequence[int]], shape: Sequence[object] = ()) -> bool:
+    """An op goes by the `shape` of its operand's type, so it uses the stride of a `?` that happens to be 1."""
     for group in groups:
-        long = [dim for dim in group if source.sizes[dim] != 1]
+        long = [dim for dim in group if (shape or source.sizes)[dim] != 1]
         for outer, inner in itertools.pairwise(long):
             if source.strides[outer] != source.strides[inner] * source.sizes[inner]:
                 return False
     return True
+
+
+def is_row_major(region: Region) -> bool:
+    """Whether it has the identity layout's strides, in dimensions of size 1 as well."""
+    return list(region.strides) == list(row_major(region.sizes, region.width))
 
 
 def is_contiguous(region: Region) -> bool:

@@ -15,7 +15,7 @@ from copyelim.alias.region import Region, is_contiguous, same_region
 from copyelim.ir.nodes import Block
 from copyelim.ir.types import memref, usual_bytes
 from copyelim.ops.kernel import Kernel
-from copyelim.ops.registry import control
+from copyelim.ops.registry import repeats_within
 
 
 @dataclass(frozen=True)
@@ -90,11 +90,8 @@ def _allocates(graph: Graph, callees: Iterable[Summary | None]) -> int | None:
 def piles_up(buffer: Buffer, scope: Block) -> bool:
     """Whether a loop in `scope` may make a local buffer again while the last one is still there."""
     block = buffer.value.block
-    if block is scope or any(use.frees and use.op.block is block for use in buffer.writes.items[-2:]):
-        return False
-    while block is not scope and not control(block.parent).repeats:
-        block = block.parent.block
-    return block is not scope
+    is_freed = any(use.frees and use.op.block is block for use in buffer.writes.items[-2:])
+    return not is_freed and repeats_within(block, scope)
 
 
 def _use(graph: Graph, buffer: Buffer, returned: bool = False, chosen: bool = False) -> Use:

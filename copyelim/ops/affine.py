@@ -87,7 +87,7 @@ def _apply(op: Op, _: Value) -> Expr | None:
 def _linearize(op: Op, _: Value) -> Expr:
     positions, dynamic = op.segments()
     basis = evaluate(mixed(op.attrs["static_basis"], dynamic))
-    total = index(positions[0])
+    total = index(positions[0]) if positions else 0
     for position, size in zip(positions[1:], basis[len(basis) - len(positions) + 1 :], strict=True):
         total = total * size + index(position)
     return total

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from copyelim.ir.nodes import Op, Value
+from copyelim.ir.nodes import Block, Op, Value
 
 if TYPE_CHECKING:
     from copyelim.alias.builder import Builder
@@ -69,6 +69,13 @@ _BRANCH = Control(parallel=False)
 
 def control(op: Op) -> Control:
     return _BRANCH if op.successors else CONTROL.get(op.kind, _UNKNOWN)
+
+
+def repeats_within(block: Block, scope: Block) -> bool:
+    """Whether one run of `scope` may run a block inside it several times."""
+    while block is not scope and not control(block.parent).repeats:
+        block = block.parent.block
+    return block is not scope
 
 
 def register(table: dict[str, _Function], *names: str) -> Callable[[_Function], _Function]:

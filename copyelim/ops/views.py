@@ -166,7 +166,7 @@ _add(
     ViewKind(
         _collapse,
         lambda op, source: layout.collapse(source, _groups(op)),
-        lambda op, source: regions.can_collapse(source, _groups(op)),
+        lambda op, source: regions.can_collapse(source, _groups(op), memref(op.operands[0].type).shape),
         lambda op: Reshape("expand", _groups(op)),
     ),
 )

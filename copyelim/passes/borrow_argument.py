@@ -22,16 +22,17 @@ from __future__ import annotations
 from copyelim.alias.access import Access, Needs
 from copyelim.alias.alignment import is_aligned
 from copyelim.alias.buffer import Buffer, Origin
+from copyelim.alias.expr import at_most
 from copyelim.alias.graph import Graph
 from copyelim.alias.overlap import Proof
-from copyelim.alias.region import Region, is_contiguous
+from copyelim.alias.region import Region, is_row_major
 from copyelim.ir.edit import Edits
 from copyelim.ir.nodes import Op, Position, Value
 from copyelim.ir.types import memref
 from copyelim.ops import arith, func, gpu, scf, views
 from copyelim.ops import memref as memref_ops
 from copyelim.ops.emit import Emitter, only_if
-from copyelim.ops.registry import control
+from copyelim.ops.registry import repeats_within
 from copyelim.passes import guard
 from copyelim.passes.verdict import Answer, Attempt, Note, Plan
 
@@ -42,14 +43,14 @@ def find(attempt: Attempt) -> Answer:
     if not copy.op.results or source.owner is not function.body or not program.can_change_calls(function):
         return None
     slot = _returned_as(graph, copy.write.root)
-    if slot is None or source.type != copy.op.result.type or _repeats(copy.op, function):
+    if slot is None or source.type != copy.op.result.type or repeats_within(copy.op.block, function.body):
         return None
     if "llvm.nocapture" in func.attributes_at(function, "arg_attrs", source.index):
         return None
     others = [leaf for leaf in _results(graph, slot) if leaf is not copy.write.root]
-    if func.attributes_at(function, "res_attrs", slot) or not all(
-        _is_told_apart(graph, b, copy.read.root) for b in others
-    ):
+    if func.attributes_at(function, "res_attrs", slot):
+        return None
+    if not all(_is_told_apart(graph, other, copy.read.root) for other in others):
         return None
     if _is_written(graph, copy.read.region, copy.op.end, function.body.stop, _false_at(copy.op)):
         return None
@@ -82,13 +83,6 @@ def _accesses(value: Value) -> list[Access]:
     return value.view.root.accesses.items if value.view else []
 
 
-def _repeats(op: Op, function: Op) -> bool:
-    while (op := op.block.parent) is not function:
-        if control(op).repeats:
-            return True
-    return False
-
-
 def _returned_as(graph: Graph, clone: Buffer) -> int | None:
     """The one result that the clone may be, if nothing else is done with it."""
     names = [clone, *graph.choices(clone)]
@@ -113,12 +107,18 @@ def _is_told_apart(graph: Graph, other: Buffer, argument: Buffer) -> bool:
     made = other.value.op
     if not other.is_local or not made or any(access.frees for access in argument.writes.items):
         return False
-    if not any(use.op.block.encloses(made.block) for use in argument.accesses.items):
+    if not any(use.op.block.encloses(made.block) and _surely_touches(use) for use in argument.accesses.items):
         return False  # On this path the caller may have freed it.
-    last = graph.function.body.statement(made) if _repeats(made, graph.function) else made
+    last = graph.function.body.statement(made) if repeats_within(made.block, graph.function.body) else made
     earlier = graph.touching(argument.region, graph.function.body.start, last.end, writes=True)
     releases = (access for access in earlier if access.frees or access.index < 0 or access.opaque)
     return all(graph.overlapping(access.root, argument) == [] for access in releases if access.root is not other)
+
+
+def _surely_touches(use: Access) -> bool:
+    """Unlike a call, a masked access, or an op with nothing to do."""
+    is_plain = use.needs is Needs.ELEMENTS or use.copy is not None
+    return is_plain and all(at_most(1, size) for access in use.op.accesses for size in access.region.sizes)
 
 
 def _false_at(op: Op) -> Value | None:
@@ -151,10 +151,7 @@ def _can_borrow(graph: Graph, call: Op, slot: int, argument: int, in_use: dict[B
     if not result or not lent or not _is_only_read(graph, result.root, call):
         return False
     type_ = result.value.type
-    if (
-        not (is_contiguous(lent.region) and is_aligned(lent.region, type_))
-        or gpu.memory_of(lent) != memref(type_).space
-    ):
+    if not (is_row_major(lent.region) and is_aligned(lent.region, type_)) or gpu.memory_of(lent) != memref(type_).space:
         return False
     reads = (call.block.statement(access.op).end for access in result.root.accesses.items if access.reads)
     last = max([call.end, in_use.get(result.root, 0), *reads])

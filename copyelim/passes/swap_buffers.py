@@ -13,7 +13,8 @@ scf.for %i = ... {                          // gains iter_args(%state = %first, 
    that a later iteration needs.
 3. Neither has escaped or has its address taken, and all their uses can go to the other's memory.
 4. After the copy, the rest of the iteration does not tell the two apart.
-5. They are not so small, and on the stack, that the compiler would keep them in registers.
+5. No outer loop makes the second buffer more often than the first was made, unless it is freed.
+6. They are not so small, and on the stack, that the compiler would keep them in registers.
 """
 
 from __future__ import annotations
@@ -31,6 +32,7 @@ from copyelim.ir.types import memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops import rebuild
 from copyelim.ops.emit import Emitter
+from copyelim.ops.registry import repeats_within
 from copyelim.passes import cost
 from copyelim.passes.merge.images import Images
 from copyelim.passes.verdict import Answer, Attempt, Note, Obstacle, Plan
@@ -55,6 +57,9 @@ def find(attempt: Attempt) -> Answer:
         return None
     if not all(memref_ops.is_plain_free(access.op) for access in spare.accesses.items if access.frees):
         return None
+    is_freed = any(access.frees for buffer in graph.allocated for access in buffer.writes.items)
+    if (state.is_stack or not is_freed) and _is_made_less_often(spare, loop):
+        return None
     if reader_after(attempt.proof(), spare.region, body, body.stop):
         return None
     rest = [access for access in (*states, *spares) if copy.op.end < access.op.pos <= loop.end]
@@ -66,7 +71,20 @@ def find(attempt: Attempt) -> Answer:
         note = Note("{0} and {1} can stay in registers, but not once they trade places", spare, state)
         return Obstacle(Status.DELIBERATE, "accumulator", note, weight=6)
     note = Note("{0} and {1} can trade places after each iteration of {2}", spare, state, loop)
-    return Plan(note, lambda edits: _swap(edits, copy.op, state, spare, states, spares), reshapes=[loop, state, spare])
+
+    def apply(edits: Edits) -> None:
+        left_over = _swap(edits, copy.op, state, spare, states, spares)
+        if is_freed and not state.is_stack:  # Otherwise a later pass adds the frees, and rejects any that are there.
+            assert left_over.op
+            assert left_over.op.next
+            Emitter(edits, left_over.op.next).free(left_over)
+
+    return Plan(note, apply, reshapes=[loop, state, spare])
+
+
+def _is_made_less_often(spare: Buffer, loop: Op) -> bool:
+    """Than the second buffer, which is made just before the loop."""
+    return spare.value.block.encloses(loop.block) and repeats_within(loop.block, spare.value.block)
 
 
 def _is_private(graph: Graph, end: Access) -> bool:
@@ -96,7 +114,8 @@ def _redirect(edits: Edits, buffer: Buffer, accesses: Sequence[Access], value: V
         )
 
 
-def _swap(edits: Edits, copy: Op, state: Buffer, spare: Buffer, states: list[Access], spares: list[Access]) -> None:
+def _swap(edits: Edits, copy: Op, state: Buffer, spare: Buffer, states: list[Access], spares: list[Access]) -> Value:
+    """Give the buffer that the loop leaves over."""
     body, first = copy.block, state.value.op
     assert first
     memref_ops.align_like(edits, first, spare.value.op)
@@ -111,7 +130,5 @@ def _swap(edits: Edits, copy: Op, state: Buffer, spare: Buffer, states: list[Acc
     _redirect(edits, state, [access for access in inside if access.op.pos > copy.pos], following, copy.next)
     _redirect(edits, spare, spares, following, body.first)
     _redirect(edits, state, [access for access in states if access not in inside], loop.results[-2], loop.next)
-    if any(access.frees for access in (*states, *spare.accesses.items)):
-        assert loop.next
-        Emitter(edits, loop.next).free(loop.results[-1])
     edits.erase(copy)
+    return loop.results[-1]

@@ -384,7 +384,7 @@ _ABSENT = (
         "async.execute",
         ("async.execute",),
         respell_async.execute,
-        "%0 = async.execute { %1 = arith.addi %i, %i : index }",
+        "%0 = async.execute { async.yield }",
     ),
     Spelling(
         "async.await and async.yield",

@@ -26,6 +26,7 @@ BY_READING = {
     "crash-scope-around-named-task": ([], r"my\.graph"),
     "crash-scope-name-with-dash": ([], r"my\.host-task"),
     "crash-scope-with-sym-name": ([], r"my\.label"),
+    "crash-swap-alloca-in-outer-loop": (["needed clobbered"], r"memref\.copy"),
     "error-fill-of-pointers": (None, r"\A(?![\s\S]*linalg\.fill)"),
     "error-async-comment": (["removable forward-destination"], r"async\.execute"),
     "error-async-type-alias": (["removable forward-destination"], r"async\.execute"),
@@ -63,6 +64,7 @@ BY_READING = {
     "wrong-flag-decides-print": (None, r"scf\.yield .*%true"),
     "wrong-hoisted-loop-reorders-prints": (None, r"(?s)print %x.*print %y"),
     "wrong-kernel-gets-host-stack": (None, r"call @run\(%dev"),
+    "wrong-second-restrict-view": (["needed destination-in-use"], r"to_tensor %t restrict"),
     "wrong-im2col-output": (["removable forward-destination"], r"im2col.*outs\(%out "),
     "wrong-tensor-same-binding": (None, r"(?s)\A(?:(?!to_tensor).)*%old = memref\.load"),
 }

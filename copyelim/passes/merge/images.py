@@ -84,7 +84,7 @@ class Images:
             return False
         op = child.old.value.op if child.old.derive else None
         step = VIEWS[op.kind].inverse(op) if op and op.kind in VIEWS else None
-        region = child.region if not op else step and _reshaped(child.region, step, parent.region)
+        region = child.region if not op else step and _reshaped(child, step, parent.region)
         if not region:
             return False
         self._top = self.all.setdefault(parent, Image(parent, region, child, step))
@@ -124,12 +124,13 @@ def _expands(image: Image) -> bool:
     return isinstance(image.step, Reshape) and image.step.kind == "expand"
 
 
-def _reshaped(source: Region, step: Reshape, old: Region) -> Region | None:
+def _reshaped(image: Image, step: Reshape, old: Region) -> Region | None:
+    source, shape = image.region, memref(image.old.value.type).shape
     if step.kind == "expand":
         return regions.expand(source, step.groups, old.sizes)
     if step.kind == "permute":
         return regions.select_dims(source, [group[0] for group in step.groups])
-    return regions.collapse(source, step.groups) if regions.can_collapse(source, step.groups) else None
+    return regions.collapse(source, step.groups) if regions.can_collapse(source, step.groups, shape) else None
 
 
 def _made_type(step: Op | Reshape | None, source: MemRef, old: MemRef) -> MemRef | None:

@@ -6,7 +6,7 @@ from copyelim.alias.access import Access, Needs
 from copyelim.alias.alignment import byte_offsets, stated_alignment
 from copyelim.alias.buffer import Origin
 from copyelim.alias.expr import Expr
-from copyelim.alias.region import Region, alignment, is_contiguous, long_strides, row_major
+from copyelim.alias.region import Region, alignment, is_row_major
 from copyelim.ir.types import MemRef, element_alignment, is_packed, memref
 from copyelim.ops.memref import is_allocation
 from copyelim.passes.merge.images import Image
@@ -38,9 +38,9 @@ def _own_offset(region: Region) -> Expr:
 
 def _has_same_strides(old: Region, new: Region) -> bool:
     """The two may give different names to one size."""
-    if is_contiguous(old) and is_contiguous(new):
+    if is_row_major(old) and is_row_major(new):
         return True
-    return [stride * new.width for stride in long_strides(old)] == [stride * old.width for stride in long_strides(new)]
+    return [stride * new.width for stride in old.strides] == [stride * old.width for stride in new.strides]
 
 
 def host_alignment(access: Access, image: Image) -> int | None:
@@ -65,9 +65,7 @@ def can_cast(image: Image, wanted: MemRef) -> bool:
         return True
     if not wanted.plain or region.width != 1 or type_.space != wanted.space:
         return False
-    if not wanted.layout and any(
-        size != 1 and a != b for size, a, b in zip(region.sizes, region.strides, row_major(region.sizes), strict=True)
-    ):
+    if not wanted.layout and not is_row_major(region):
         return False
     facts = zip((type_.offset, *type_.strides), (region.offset - region.base, *region.strides), strict=True)
     return all(
