@@ -16,7 +16,7 @@ from copyelim.tensor.memory import is_parameter
 from copyelim.tensor.motion import hoist
 from copyelim.tensor.ops import shaped
 from copyelim.tensor.reasons import LIMIT, Blocked
-from copyelim.tensor.slices import drops_unit_dimensions, is_whole, slice_of, unit_groups
+from copyelim.tensor.slices import drops_unit_dimensions, has_same_shape, is_whole, slice_of, unit_groups
 from copyelim.tensor.source import Site
 from copyelim.tensor.split import Joining, split_pad
 from copyelim.tensor.work import Work
@@ -133,7 +133,8 @@ def matching_extracts(op: Op, value: Value) -> list[Op]:
     return []
 
 
-def _follow(chain: Chain, op: Op, index: int, reshapes: tuple[Op, ...]) -> None:
+def _follow(chain: Chain, op: Op, index: int, reshapes: tuple[Op, ...], merges: tuple[Value, ...] = ()) -> None:
+    """`merges` are the results of the branching ops that the walk has entered."""
     work, written = chain.work, False
     while len(chain.ops) < _LONGEST_CHAIN:
         value = op.operands[index]
@@ -153,6 +154,12 @@ def _follow(chain: Chain, op: Op, index: int, reshapes: tuple[Op, ...]) -> None:
             return
         if not producer or not chain.block.encloses(producer.block) or not work.unit.holds(producer):
             raise _exists_already(work, value)
+        for merge in (merge for merge in merges if ops.definer(merge).encloses(op)):
+            # What is computed above a branch is also computed when the other one decides the destination's shape.
+            is_left = not ops.definer(merge).encloses(producer)
+            if is_left and not (chain.values[merge] == reshapes and has_same_shape(merge, value)):
+                name, where = work.source.name(value), work.source.where(ops.definer(merge))
+                raise Blocked(f"{name} may have another size than the result of {where}", at=merge.op)
         if producer.name in (ops.PAD, ops.CONCAT, ops.EXTRACT):
             _simplify(work, producer)
             continue
@@ -166,7 +173,7 @@ def _follow(chain: Chain, op: Op, index: int, reshapes: tuple[Op, ...]) -> None:
         if producer.name == "scf.if":
             for block in producer.blocks():
                 chain.ops[block.terminator] = None
-                _follow(chain, block.terminator, value.index, reshapes)
+                _follow(chain, block.terminator, value.index, reshapes, (*merges, value))
             return
         if producer.name in ops.RESHAPES:
             op, index, reshapes = producer, 0, (*reshapes, producer)

@@ -41,6 +41,7 @@ def _delay(chain: Chain, obstacle: Op) -> None:
         if work.source.redefines(work.module.text_of(op), passed):
             raise Blocked
         for tensor in filter(ops.is_tensor, ops.captured(op)):
+            work.require_values(tensor)
             for backing in safety.memory_behind(work, tensor):
                 safety.require_untouched(work, backing, op, last, chain.sink)
     for op in moving:

@@ -47,6 +47,7 @@ def fill_again(work: Work, op: Op, destination: Value, before: Op) -> Value:
 def _input_may_change(work: Work, op: Op, before: Op) -> bool:
     memory, tensor = work.module.memory(before), op.operands[0]
     backing = memory.backing(tensor)
+    work.require_values(tensor)
     require_unchanged(work.source, memory, tensor, op.results, op)
     return backing is not None and memory.first_access(backing, op, ops.statement(op.block, before)) is not None
 

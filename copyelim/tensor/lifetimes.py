@@ -6,7 +6,7 @@ memory is in use for as long as anything derived from the tensor is.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from copyelim.ir.nodes import Op, Value
@@ -56,18 +56,18 @@ def derived_users(tensors: Iterable[Value], skipping: Collection[Op | Value] = (
                     pending.append(later)
 
 
-def loads_behind(tensor: Value) -> list[Op]:
-    """The loads that the tensor may be derived from."""
-    loads, pending, seen = [], [tensor], set[Op]()
+def origins_behind(tensor: Value, exposed: Container[Value]) -> list[Value]:
+    """The tensors in outside memory that this one may be derived from: loaded, lent or `exposed` ones."""
+    origins, pending, seen = dict[Value, None](), [tensor], set[Op]()
     for value in pending:
         op = ops.definer(value)
+        if op.name in ops.LOADS or value in exposed or ops.is_lent(value):
+            origins[value] = None
         if op in seen or ops.is_function(op):
             continue
         seen.add(op)
-        if op.name in ops.LOADS:
-            loads.append(op)
         pending += (operand for inner in op.walk() for operand in inner.operands if _holds_elements(operand))
-    return loads
+    return list(origins)
 
 
 def _holds_elements(value: Value) -> bool:

@@ -17,6 +17,8 @@ from copyelim.ops.func import is_private
 from copyelim.ops.signatures import UNMODELLED
 from copyelim.tensor import ops
 from copyelim.tensor.draft import argument_attributes
+from copyelim.tensor.exposure import exposed_by, may_expose
+from copyelim.tensor.lifetimes import origins_behind
 from copyelim.tensor.slices import meaning, slice_of
 
 DISTINCT_ARGS = "--distinct-args promises that the arguments do not overlap"
@@ -27,6 +29,7 @@ VIEWS = frozenset(
         *("assume_alignment", "memory_space_cast", "extract_strided_metadata"),
     )
 )
+RESHAPE = "memref.reshape"
 ALLOCATIONS = frozenset(("memref.alloc", "memref.alloca"))
 _FRESH = frozenset((ops.EMPTY, ops.ALLOCATE, ops.PAD, ops.CONCAT)) | {
     "tensor.generate",
@@ -67,14 +70,20 @@ def memory_of(bridge: Op) -> Value:
     return bridge.operands[0 if bridge.name in ops.LOADS else 1]
 
 
+def memory_under(origin: Value) -> Value:
+    """The memref or binding that a tensor is loaded from. Any other tensor stands for its own buffer."""
+    return memory_of(origin.op) if origin.op and origin.op.name in ops.LOADS else origin
+
+
 def place(bridge: Op) -> Hashable:
     """Equal for loads and stores of the same elements."""
     return view_key(memory_of(bridge)), slice_of(bridge).key if "static_offsets" in bridge.attrs else None
 
 
 def view_key(buffer: Value) -> Hashable:
+    """Equal for views of the same elements. Two reshapes may find different sizes in one shape operand."""
     steps = []
-    while (op := buffer.op) and op.kind in VIEWS:
+    while (op := buffer.op) and op.kind in VIEWS and op.kind != RESHAPE:
         steps.append((op.name, op.raw, buffer.type, *map(meaning, op.operands[1:])))
         buffer = op.operands[0]
     return buffer, *steps
@@ -82,6 +91,8 @@ def view_key(buffer: Value) -> Hashable:
 
 def touched(op: Op) -> list[Value] | None:
     """The memory that the op itself, not its regions, reads, writes or frees. None means any."""
+    if op.kind == RESHAPE:
+        return [op.operands[1]]
     if op.kind in _INERT or _QUERY.match(op.kind) or ops.computes_values(op):
         return []
     if op.kind == UNMODELLED:
@@ -91,6 +102,11 @@ def touched(op: Op) -> list[Value] | None:
     if op.kind in _OPERANDS_ONLY or op.kind.startswith(("linalg.", "iree_linalg_ext.")):
         return [operand for operand in op.operands if is_memref(operand.type)]
     return None
+
+
+def checks_element(op: Op) -> bool:
+    """An assertion in a linalg body checks a value; one outside may guard the ops below it."""
+    return op.name == "cf.assert" and op.block.owner.name.startswith("linalg.")
 
 
 def only_reader(writer: Op) -> Op | None:
@@ -118,7 +134,14 @@ class Memory:
         self._bridges: dict[Value, list[Op]] = {}
         self._shared: list[Value] = []
         """The bases in `_bridges` that are not this function's own allocations."""
+        self._lent = list(filter(ops.is_tensor, function.body.args))
+        self._exposers: list[Op] = []
+        self._names_memory = False
         for op in function.walk():
+            self._lent += filter(ops.is_lent, op.results)
+            self._names_memory = self._names_memory or bool(touched(op))
+            if may_expose(op):
+                self._exposers.append(op)
             if op.name in ops.LOADS or ops.is_store(op):
                 self.register(op)
             elif op.name == ops.SUBSPAN and not _is_read_only(op):
@@ -126,9 +149,15 @@ class Memory:
             elif _has_twin_results(op):
                 self._has_twin_results = True
 
-    @property
-    def has_bridges(self) -> bool:
-        return bool(self._bridges)
+    def exposed(self) -> dict[Value, Op]:
+        """The tensors whose buffer an op may keep, write or free behind the bufferizer's back, each with that op."""
+        return exposed_by(filter(is_attached, self._exposers))
+
+    def origins(self, tensor: Value) -> list[Value]:
+        """The tensors in outside memory that a use of this one may read, once ops are folded or fused."""
+        if not (self._bridges or self._names_memory or self._exposers):
+            return []  # Only a call could write that memory, and a lent tensor is promised to outlast those.
+        return origins_behind(tensor, self.exposed())
 
     def register(self, bridge: Op) -> None:
         root = base(memory_of(bridge))
@@ -144,10 +173,10 @@ class Memory:
             if self.may_overlap(root, other):
                 yield from filter(is_attached, self._bridges.get(other, ()))
 
-    def parameters(self, buffer: Value) -> Iterator[Value]:
-        """The tensor arguments that may be given the memory of `buffer`."""
-        tensors = (value for value in self.function.body.args if ops.is_tensor(value) and value.users)
-        return (value for value in tensors if self.may_overlap(value, buffer))
+    def tenants(self, buffer: Value) -> Iterator[Value]:
+        """The tensors that may live in the memory of `buffer` without a load."""
+        yield from (value for value in self._lent if value.users and self.may_overlap(value, buffer))
+        yield from self.exposed() if _kind(base(buffer)) == "unknown" else ()
 
     def is_restricted(self, buffer: Value) -> bool:
         """Whether the IR promises that no other `restrict` view overlaps this one."""
@@ -254,8 +283,7 @@ class Memory:
     def first_access(self, buffer: Value, first: Op, last: Op, ignoring: Container[Op] = ()) -> Op | None:
         """An op from `first` to `last` that may touch the memory of `buffer` other than through a tensor."""
         for op in walk_between(first, last):
-            # An assertion in a linalg body checks a value; one outside may guard the very write that would pass it.
-            if op in ignoring or (op.name == "cf.assert" and op.block.owner.name.startswith("linalg.")):
+            if op in ignoring or checks_element(op):
                 continue
             memory = touched(op)
             if memory is None or any(self.may_overlap(buffer, other) for other in memory):

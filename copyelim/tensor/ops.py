@@ -241,6 +241,13 @@ def computes_values(op: Op) -> bool:
     return dialect in _PURE_DIALECTS and op.name != "vector.print" and not has_memrefs
 
 
+def is_lent(tensor: Value) -> bool:
+    """Whether the tensor comes with a buffer that others may know: a parameter, or from a call or an unknown op."""
+    op = definer(tensor)
+    is_known = op.name in LOADS or op.name in (MATERIALIZE, ALLOCATE) or computes_values(op)
+    return is_tensor(tensor) and not is_known
+
+
 def is_pure(op: Op) -> bool:
     """Whether the op and all inside it only compute values from values."""
     return all(map(computes_values, op.walk()))

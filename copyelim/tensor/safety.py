@@ -8,13 +8,14 @@ from copyelim.alias.alignment import is_aligned
 from copyelim.alias.overlap import overlap
 from copyelim.alias.polyhedra import OverBudget
 from copyelim.alias.region import is_injective
-from copyelim.ir.nodes import Op, Value, walk_between
+from copyelim.ir.nodes import Op, Value
 from copyelim.ir.types import is_memref, memref
 from copyelim.ops.registry import control
 from copyelim.tensor import ops
 from copyelim.tensor.chain import Chain
-from copyelim.tensor.lifetimes import derived_users, lifetime, loads_behind
-from copyelim.tensor.memory import DISTINCT_ARGS, base, is_local, memory_of
+from copyelim.tensor.lifetimes import derived_users, lifetime
+from copyelim.tensor.memory import DISTINCT_ARGS, base, is_local, is_parameter, memory_of, memory_under
+from copyelim.tensor.motion import require_no_guard
 from copyelim.tensor.reasons import LAYOUT, LIMIT, OVERLAP, STRIDED, Blocked
 from copyelim.tensor.slices import Slice, meaning
 from copyelim.tensor.snapshots import require_kept
@@ -87,8 +88,8 @@ def _require_no_late_read(chain: Chain, buffer: Value) -> None:
 def memory_behind(work: Work, tensor: Value) -> list[Value]:
     """The memory, visible to others, that a use of the tensor may read once ops are folded or fused."""
     memory = work.module.memory(ops.definer(tensor))
-    loaded = map(memory_of, loads_behind(tensor) if memory.has_bridges else ())
-    return list(dict.fromkeys(filter(None, (memory.backing(tensor), *loaded))))
+    outside = map(memory_under, memory.origins(tensor))
+    return list(dict.fromkeys(filter(None, (memory.backing(tensor), *outside))))
 
 
 def require_untouched(work: Work, backing: Value, first: Op, last: Op, ignoring: Op | None = None) -> None:
@@ -115,17 +116,17 @@ def require_only_tensor(work: Work, buffer: Value, user: Op, existing: Op | None
             raise Blocked(message, OVERLAP, other, None if is_same_buffer else help_)
     if is_promised:
         return
-    if parameter := next(memory.parameters(buffer), None):
-        raise Blocked(f"the argument {source.name(parameter)} may overlap {name}", OVERLAP, help=help_)
+    if tenant := next(memory.tenants(buffer), None):
+        kind, help_ = ("argument", help_) if is_parameter(tenant) else ("tensor", None)
+        raise Blocked(f"the {kind} {source.name(tenant)} may overlap {name}", OVERLAP, help=help_)
     if not ops.is_dispatch(user) and memory.is_known_elsewhere(buffer):
         raise Blocked(f"another function may have its own `restrict` tensor of {name}", OVERLAP)
 
 
-def require_unguarded(chain: Chain, part: Slice) -> None:
-    """A slice at a run-time position may be in bounds only once an assertion has passed."""
-    for op in walk_between(chain.first, chain.block.statement(chain.sink)) if part.values else ():
-        if op.name == "cf.assert" and op.block is chain.block:
-            raise Blocked(f"the write cannot move above the assertion at {chain.work.source.where(op)}", OVERLAP, op)
+def require_unguarded(chain: Chain, part: Slice, whole: Value) -> None:
+    """A slice at a run-time position, or of a tensor of run-time size, may be in bounds only below an assertion."""
+    if part.values or None in ops.shaped(whole.type).shape:
+        require_no_guard(chain.work, chain.first, chain.block.statement(chain.sink))
 
 
 def require_unshared(store: Op) -> None:

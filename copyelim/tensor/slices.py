@@ -103,6 +103,25 @@ def size(tensor: Value, axis: int) -> Index | Dimension:
     return Dimension(tensor, axis)
 
 
+def has_same_shape(one: Value, other: Value) -> bool:
+    """Whether two tensors of one type have equal sizes, whichever branches are taken."""
+    if one.type != other.type or not shaped(one.type).plain:
+        return False
+    return all(len(_possible_sizes([one, other], axis)) == 1 for axis in range(len(shaped(one.type).shape)))
+
+
+def _possible_sizes(tensors: list[Value], axis: int) -> set[Hashable]:
+    found: set[Hashable] = set()
+    for tensor in tensors:
+        extent = meaning(size(tensor, axis))
+        if isinstance(extent, Dimension) and extent.axis == axis and (op := extent.tensor.op) and op.name == "scf.if":
+            yielded = (block.terminator.operands[extent.tensor.index] for block in op.blocks())
+            tensors += (value for value in yielded if value not in tensors)
+        else:
+            found.add(extent)
+    return found
+
+
 def is_whole(part: Slice, tensor: Value) -> bool:
     """Whether the slice is all of the tensor."""
     return (

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
-from copyelim.ir.nodes import Op, Value
+from copyelim.ir.nodes import Op, Value, walk_between
 from copyelim.tensor import ops
-from copyelim.tensor.lifetimes import Lifetime, lifetime, loads_behind
-from copyelim.tensor.memory import Memory, base, is_local, memory_of, place
+from copyelim.tensor.lifetimes import Lifetime, lifetime
+from copyelim.tensor.memory import Memory, base, is_local, memory_under, place, touched
 from copyelim.tensor.reasons import OVERLAP, Blocked
 from copyelim.tensor.source import Source
 
 
-def require_unchanged(source: Source, memory: Memory, tensor: Value, heirs: Iterable[Value], start: Op) -> None:
+def require_unchanged(source: Source, memory: Memory, tensor: Value, heirs: Collection[Value], start: Op) -> None:
     """Check that the memory which `tensor` comes from stays as it is until `heirs`, made at `start`, are done with."""
-    loads = loads_behind(tensor) if memory.has_bridges else ()
-    if not loads:
+    if not (origins := memory.origins(tensor)):
         return
     life = lifetime(heirs, start)
     is_copy = start.name in (ops.MATERIALIZE, ops.EXTRACT) or ops.is_store(start) or ops.is_copy(start)
     # Only then can what is stored last fold to a view of the memory, and be copied onto itself with a shift.
     may_be_view = is_copy or any(user.name == ops.EXTRACT for user in life.users)
-    for load in loads:
-        harmless, whole = [start], _from_load(life, load)
-        if ends_in_store(whole) and (not may_be_view or place(whole.last) == place(load)):
-            harmless.append(whole.last)
-        require_kept(source, memory, memory_of(load), whole, harmless, may_escape=start.name != ops.MATERIALIZE)
+    # A lent tensor is promised to last while any that is computed from it is read. A store ends that promise.
+    keeps_promise = not ops.is_store(start) or tensor in heirs
+    exposed, opaque = memory.exposed(), [op for op in walk_between(life.first, life.last) if touched(op) is None]
+    for origin in origins:
+        load = origin.op if origin.op and origin.op.name in ops.LOADS else None
+        is_promised = keeps_promise and not load and origin not in exposed
+        harmless, whole = {start, *(opaque if is_promised else ())}, _from_load(life, load) if load else life
+        if ends_in_store(whole) and (not may_be_view or (load and place(whole.last) == place(load))):
+            harmless.add(whole.last)
+        may_escape = is_promised or (keeps_promise and start.name != ops.MATERIALIZE)
+        require_kept(source, memory, memory_under(origin), whole, harmless, may_escape)
 
 
 def _from_load(life: Lifetime, load: Op) -> Lifetime:

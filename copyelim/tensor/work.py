@@ -114,6 +114,8 @@ class Work:
         """No op may come to work in another memory space than it did, or in a buffer that has a hidden alias."""
         if tensor and (twin := self.module.memory(ops.definer(tensor)).hidden_twin(tensor)):
             raise Blocked(f"the results of {self.source.where(twin)} may share a buffer", OPAQUE, twin)
+        if tensor:
+            self.require_values(tensor)
         while tensor and self.source.has_memory_spaces:
             op = tensor.op
             if op and op.name == ops.ALLOCATE and "memory_space" in op.attrs:
@@ -121,6 +123,14 @@ class Work:
             if op and op.name == ops.TO_TENSOR and ops.memory_space(op.operands[0]):
                 raise Blocked(f"{self.source.name(op.operands[0])} is in another memory space", EXPLICIT, op)
             tensor = op.operands[0] if op and op.name in ops.VIEWS else ops.updated(tensor)
+
+    def require_values(self, *tensors: Value) -> None:
+        """Check that all which may share a buffer with these tensors are only used as values."""
+        exposed = self.module.memory(ops.definer(tensors[0])).exposed()
+        for tensor in tensors:
+            if user := exposed.get(tensor):
+                where = f"`{self.source.op_name(user)}` at {self.source.where(user)}"
+                raise Blocked(f"{where} may keep or free the buffer of {self.source.name(tensor)}", OPAQUE, user)
 
     def claim(self, op: Op) -> None:
         """Hold the present attempt responsible for the op."""
@@ -163,12 +173,14 @@ class Work:
     def set_operand(self, op: Op, index: int, value: Value) -> None:
         old = op.operands[index]
         self.require_modelled(op)
+        self.require_values(old, value)
         self.claim(op)
         self.edits.set_operand(op, index, value)
         self.prune([old])
 
     def replace(self, op: Op, value: Value) -> None:
         """Erase an op with one result, whose users take `value` instead."""
+        self.require_values(op.result, value)
         if op.name not in ops.LOADS:
             require_unchanged(self.source, self.module.memory(op), value, op.results, op)
         sources = self.module.journal.sources

@@ -109,7 +109,7 @@ def _overwriter(work: Work, store: Op) -> Op:
         raise Blocked
     # A tensor that lives in this memory would be read without a trace in the range.
     has_tensors = any(op.results for op in memory.bridges(target))
-    if has_tensors or (next(memory.parameters(target), None) and not memory.is_restricted(target)):
+    if has_tensors or (next(memory.tenants(target), None) and not memory.is_restricted(target)):
         raise Blocked
     return later
 
@@ -119,6 +119,7 @@ def _skip_staging(work: Work, store: Op, copy: Op) -> str:
     final = copy.operands[1]
     if work.module.memory(store).backing(source) or ops.shaped(final.type) != ops.shaped(source.type):
         raise Blocked
+    work.require_values(source)
     for buffer in safety.memory_behind(work, source):
         safety.require_untouched(work, buffer, store, copy, store)
     work.expect(Builder(work, copy, Site(store)).materialize(source, final), 1)

@@ -77,7 +77,7 @@ def _produce(work: Work, insert: Op, whole: str) -> str:
     source, target = insert.operands[:2]
     part = slice_of(insert)
     safety.require_contiguous(work, source, target, part)
-    safety.require_unguarded(chain, part)
+    safety.require_unguarded(chain, part, target)
     if backing := work.module.memory(insert).backing(target):
         safety.require_private(chain, backing)
     name, where = work.source.name(source), work.source.where(chain.producer)

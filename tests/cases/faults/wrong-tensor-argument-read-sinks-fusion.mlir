@@ -1,0 +1,22 @@
+// Expected: 2*p*p, also when %m is %p's buffer.
+#id = affine_map<(i) -> (i)>
+func.func @f(%p: tensor<8xf32>, %m: memref<8xf32>) -> tensor<8xf32> {
+  %z = arith.constant 0.0 : f32
+  %e = tensor.empty() : tensor<8xf32>
+  %x = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]} ins(%p : tensor<8xf32>) outs(%e : tensor<8xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %w = arith.mulf %a, %a : f32
+    linalg.yield %w : f32
+  } -> tensor<8xf32>
+  %tmp = memref.alloc() : memref<8xf32>
+  bufferization.materialize_in_destination %x in writable %tmp : (tensor<8xf32>, memref<8xf32>) -> ()
+  linalg.fill ins(%z : f32) outs(%m : memref<8xf32>)
+  %t = bufferization.to_tensor %tmp restrict : memref<8xf32> to tensor<8xf32>
+  %e2 = tensor.empty() : tensor<8xf32>
+  %y = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]} ins(%t : tensor<8xf32>) outs(%e2 : tensor<8xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %w = arith.addf %a, %a : f32
+    linalg.yield %w : f32
+  } -> tensor<8xf32>
+  return %y : tensor<8xf32>
+}
