@@ -11,7 +11,7 @@ from importlib import resources
 from pathlib import Path
 
 from copyelim.verify import instrument
-from copyelim.verify.signature import has_tensors
+from copyelim.verify.signature import has_tensors, is_mutable_global
 from copyelim.verify.symbols import Module
 from copyelim.verify.toolchain import CannotRun, Toolchain, run_tool
 
@@ -79,7 +79,7 @@ class Builder:
 
     def build(self, module: Module, functions: Sequence[str], variables: Sequence[str], *, fast: bool) -> Library:
         """Compile with every check or, if `fast`, with none and at -O3."""
-        variables = [name for name in variables if name in module.symbols]
+        variables = [name for name in variables if name in module.symbols and is_mutable_global(module.symbols[name])]
         text = module.extract([*functions, *variables])
         passes = [*self.prelude, *to_memrefs(self.bufferize_options if has_tensors(text) else None)]
         assertions: tuple[str, ...] = ()

@@ -40,6 +40,8 @@ def _difference(label: str, befores: Sequence[Memory], after: Memory) -> str | N
         return f"{label} is {before.owner} in BEFORE and {after.owner} in AFTER"
     if before.values.shape != after.values.shape:
         return f"{label} has shape {list(before.values.shape)} in BEFORE and {list(after.values.shape)} in AFTER"
+    if before.strides != after.strides and all(other.strides == before.strides for other in befores):
+        return f"{label} has strides {list(before.strides)} in BEFORE and {list(after.strides)} in AFTER"
     if before.values.tobytes() != after.values.tobytes():
         differing = ~_same(before, after)
         for other in befores[1:]:

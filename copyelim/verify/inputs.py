@@ -65,6 +65,8 @@ class Input:
     """(argument, bytes by which its pointer is past an aligned address)"""
     history: tuple[tuple[Signature, Input], ...] = ()
     """The calls that come before this one."""
+    writes_results: bool = False
+    """Whether the caller overwrites each view of a global that a call of the history returns."""
     reuses_addresses: bool = False
     """Whether the heap hands out freed blocks again. Otherwise they stay dead, so that every stale pointer shows."""
 
@@ -87,6 +89,7 @@ class Input:
         text = ", ".join(parts) or "disjoint arguments"
         text += ", on a heap that reuses addresses" if self.reuses_addresses else ""
         earlier = ", then ".join(f"@{called.name}" for called, _ in self.history)
+        earlier += " and writing to the results" if self.writes_results else ""
         return f"{text}, after calling {earlier}" if earlier else text
 
 
@@ -177,6 +180,13 @@ class Sampler:
         share = self.random.choice([1, 0.5])
         chosen = (index for index in steps if self.random.random() < share)
         return replace(call, skews=tuple((index, steps[index] * self.random.choice([1, 3])) for index in chosen))
+
+    def negated(self, call: Input, arguments: Sequence[int]) -> Input:
+        """`call` with negative values for these integers."""
+        values = list(call.values)
+        for index in arguments:
+            values[index] = -self.random.choice([1, self.random.randint(2, 8), self.random.randint(9, 128)])
+        return replace(call, values=tuple(values))
 
     def overlap_plans(self, written: set[int | str]) -> list[tuple[int, int | str, int]]:
         """(argument, host, direction) for each pair that may overlap and of which one is written."""

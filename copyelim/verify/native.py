@@ -37,6 +37,8 @@ class Memory:
     owner: str = ""
     """Whose memory this is, as a phrase."""
     alignment: int = 0
+    strides: tuple[int, ...] = ()
+    """For a result that is a view of memory which the caller knows. 0 where the stride selects nothing."""
 
 
 @dataclass
@@ -50,6 +52,8 @@ class Run:
     leaked_blocks: int
     leaked_bytes: int
     seen: dict[str, Memory] = field(default_factory=dict)
+    lent: list[_Region] = field(default_factory=list)
+    """The results through which the caller can write a global."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,8 @@ class Program:
             run = self._call_once(earlier, its_call, poison, seconds, carried)
             if run.fault:
                 return run
+            for view in run.lent if call.writes_results else ():
+                _overwrite(view, its_call)
             carried.update(found.name for found in earlier.globals)
         return self._call_once(signature, call, poison, seconds, carried)
 
@@ -208,8 +214,8 @@ class Program:
 
     def _observe_regions(self, regions: dict[int | str, _Region], run: Run) -> None:
         for region in regions.values():
-            # A tensor argument's buffer is the bufferized function's scratch space.
-            if isinstance(region.kind, Buffer) and region.kind.is_tensor:
+            # A writable tensor argument's buffer is the bufferized function's scratch space.
+            if isinstance(region.kind, Buffer) and region.kind.is_tensor and not region.kind.read_only:
                 continue
             states = self.runtime.states(region.start, region.size)
             if FREED in states:
@@ -240,7 +246,8 @@ class Program:
                 return
             values = np.frombuffer(ctypes.string_at(start, size), kind.dtype)[layout.positions() - low]
             first, owned, alignment = aligned + offset * width, self.runtime.c.ce_owned(allocated), 0
-            if owned >= 0 and allocated not in fresh:
+            is_view = owned >= 0 and allocated in fresh
+            if owned >= 0 and not is_view:
                 fresh[allocated] = label, first
                 run.leaked_blocks, run.leaked_bytes = run.leaked_blocks - 1, run.leaked_bytes - owned
                 owner, alignment = "a new allocation", min(aligned & -aligned, _ALIGNMENT)
@@ -249,11 +256,26 @@ class Program:
             else:
                 hosts = (r for r in regions.values() if size and r.start <= first < r.start + r.size)
                 other = "a constant" if CONSTANT in states else "borrowed memory"
-                owner = next((f"a view of {r.label} at byte {first - r.start}" for r in hosts), other)
+                host = next(hosts, None)
+                owner = f"a view of {host.label} at byte {first - host.start}" if host else other
+                is_view = host is not None
+                if host and host.label.startswith("@") and not kind.is_tensor:
+                    run.lent.append(_Region(label, kind, layout, start, size))
+            steps = zip(layout.sizes, layout.strides, strict=True) if is_view and size else ()
+            strides = tuple(stride if extent > 1 else 0 for extent, stride in steps)
             # A tensor is only its value.
             run.seen[label] = (
-                Memory(kind, values) if kind.is_tensor else Memory(kind, values, owner=owner, alignment=alignment)
+                Memory(kind, values)
+                if kind.is_tensor
+                else Memory(kind, values, owner=owner, alignment=alignment, strides=strides)
             )
+
+
+def _overwrite(view: _Region, call: Input) -> None:
+    """Store random elements through a view, and leave its gaps alone."""
+    memory = np.frombuffer(memoryview((ctypes.c_char * view.size).from_address(view.start)), view.kind.dtype)
+    positions = view.layout.positions().reshape(-1) - view.layout.bounds[0]
+    memory[positions] = contents(view.kind, positions.size, call.flavour, np.random.default_rng(call.seed + 1))
 
 
 def _result_field(kind: Scalar) -> str | tuple[str, int]:

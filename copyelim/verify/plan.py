@@ -8,7 +8,7 @@ from typing import Any
 
 from copyelim.verify.effects import require_observable
 from copyelim.verify.outcome import FunctionCheck, Outcome
-from copyelim.verify.signature import Buffer, Scalar, Signature, signature_of
+from copyelim.verify.signature import Buffer, Scalar, Signature, is_mutable_global, signature_of
 from copyelim.verify.symbols import Module, Symbol
 from copyelim.verify.toolchain import CannotRun
 
@@ -74,6 +74,10 @@ def _plan_function(before: Module, after: Module, name: str, ir: Any) -> Signatu
     for found in old.globals:
         if new_types.get(found.name, found.type) != found.type or (found.public and found.name not in after.symbols):
             return FunctionCheck(name, Outcome.DIFFERENT, f"the global @{found.name} changed its type or is gone")
+    for found in (*old.globals, *new.globals):
+        symbols = [side.symbols[found.name] for side in (before, after) if found.name in side.symbols]
+        if found.public and not all(map(is_mutable_global, symbols)):
+            return FunctionCheck(name, Outcome.DIFFERENT, f"the global @{found.name} is constant in only one version")
     return replace(
         old,
         globals=old.globals + tuple(found for found in new.globals if found.name not in old_types),

@@ -6,14 +6,13 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from copyelim.verify.arguments import may_be_negative, promised_distinct
 from copyelim.verify.symbols import Module, Symbol
 from copyelim.verify.toolchain import CannotRun
 
 _TYPES = {"index": "<i8", "i1": "?", "bf16": "<u2", "complex<f32>": "<c8", "complex<f64>": "<c16"}
 _TYPES |= {f"f{8 * width}": f"<f{width}" for width in (2, 4, 8)}
 _TYPES |= {f"{sign}i{8 * width}": f"<i{width}" for width in (1, 2, 4, 8) for sign in ("", "s", "u")}
-_RESTRICTED = re.compile(r'"bufferization\.\w+"\((?:%\S+, )?(%[^)]+)\).*[{ ]restrict[,}]')
-_ALLOCATED = re.compile(r'(%\w+) = "memref\.alloca?"')
 _FREES = re.compile(r'"\w+\.(?:de|re)alloc"|@free\b')
 _READS_ADDRESSES = re.compile(r'"(?:memref\.extract_aligned_pointer_as_index|bufferization\.dealloc|llvm\.|ptr\.)')
 _CONSTANT = re.compile(r'"arith\.constant"\(\) <\{value = (\d+) : index')
@@ -42,6 +41,8 @@ class Buffer(Scalar):
     """Whether the program is promised that this argument overlaps no other."""
     alignment: int = 1
     """What `llvm.align` promises of this argument, in bytes."""
+    read_only: bool = False
+    """Whether this is a tensor argument whose buffer the function must leave alone."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class Signature:
     """Whether the code has a deallocation, on whatever path."""
     reads_addresses: bool
     """Whether the code can tell where the allocator put a buffer."""
+    signed: tuple[int, ...] = ()
+    """The integer arguments that may be given a negative value."""
+    hides_promise: bool = False
+    """Whether all arguments count as distinct, because the code promises that of a memref of unknown origin."""
     changed_callees: tuple[str, ...] = ()
     """The functions that it may call and whose code differs in the other version."""
 
@@ -93,12 +98,14 @@ def signature_of(module: Module, name: str, ir: Any) -> Signature:
         raise CannotRun("its signature has a type that the bindings cannot read") from None
     function = ir.FunctionType(ir.TypeAttr(properties["function_type"]).value)
     attributes = list(map(ir.DictAttr, ir.ArrayAttr(properties["arg_attrs"]))) if "arg_attrs" in properties else []
-    promised = _promises_disjointness(code)
+    promised = promised_distinct(module.symbols[name], reached)
     numbers = {int(n) for n in _CONSTANT.findall(code) + re.findall(r"(?<=[<x])\d+(?=x)", code)}
 
     def argument(index: int, type_: Any) -> Scalar:
         given = attributes[index] if attributes else {}
-        kind = _describe(type_, ir, promised or "llvm.noalias" in given)
+        kind = _describe(type_, ir, promised is None or index in promised or "llvm.noalias" in given)
+        if isinstance(kind, Buffer) and kind.is_tensor and "bufferization.writable" in given:
+            kind = replace(kind, read_only=not ir.BoolAttr(given["bufferization.writable"]).value)
         if isinstance(kind, Buffer) and "llvm.align" in given:
             return replace(kind, alignment=ir.IntegerAttr(given["llvm.align"]).value)
         return kind
@@ -107,20 +114,22 @@ def signature_of(module: Module, name: str, ir: Any) -> Signature:
         name,
         tuple(argument(index, found) for index, found in enumerate(function.inputs)),
         tuple(_describe(found, ir) for found in function.results),
-        tuple(_global(symbol, ir) for symbol in reached if _is_mutable_global(symbol)),
+        tuple(_global(symbol, ir) for symbol in reached if is_mutable_global(symbol)),
         tuple(sorted(n for n in numbers if n <= 1024)),
         has_tensors(code),
         bool(_FREES.search(code)),
         bool(_READS_ADDRESSES.search(code)),
+        tuple(
+            index
+            for index, found in enumerate(map(str, function.inputs))
+            if re.fullmatch(r"index|s?i(8|16|32|64)", found)
+            and may_be_negative(module.symbols[name], index, is_index=found == "index", code=code)
+        ),
+        hides_promise=promised is None,
     )
 
 
-def _promises_disjointness(code: str) -> bool:
-    """Whether the code makes a promise about some argument. Telling which one would take an alias analysis."""
-    return '"memref.distinct_objects"' in code or bool(set(_RESTRICTED.findall(code)) - set(_ALLOCATED.findall(code)))
-
-
-def _is_mutable_global(symbol: Symbol) -> bool:
+def is_mutable_global(symbol: Symbol) -> bool:
     return symbol.op == "memref.global" and not re.search(r"[{ ]constant,", symbol.header[:100])
 
 

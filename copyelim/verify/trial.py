@@ -12,7 +12,7 @@ from copyelim.verify.compare import first_difference, new_leak
 from copyelim.verify.inputs import Input, Sampler
 from copyelim.verify.native import OUT_OF_TIME, Program, Run
 from copyelim.verify.outcome import UNREACHED, FunctionCheck, Outcome
-from copyelim.verify.signature import Scalar, Signature
+from copyelim.verify.signature import Buffer, Scalar, Signature
 
 # What uninitialised memory holds: as floats NaN, huge, hugely negative, zero, about 1 and about -1.
 _POISONS = tuple(0x0101010101010101 * byte for byte in (0xFF, 0x7B, 0xFB, 0x00, 0x3F, 0xBF))
@@ -72,6 +72,8 @@ class Trial:
             return self._verdict(Outcome.NOT_CHECKED, f"{UNREACHED} @{missed[0]}, which differs")
         detail = f"{self.agreed} input{'s' * (self.agreed != 1)}"
         detail += f", {self.overlapped} of them overlapping" if self.overlapped else ""
+        if self.signature.hides_promise and not self.distinct_args:
+            detail += "; overlap not tried, since any argument may be the one that is promised to be distinct"
         detail += f"; {self.discarded} more discarded" if self.discarded else ""
         detail += "; AFTER leaks more, but freeing is left to a later pass" if self.leak else ""
         return self._verdict(Outcome.SAME, detail + ("; stopped early for time" if self._late() else ""))
@@ -100,7 +102,8 @@ class Trial:
             return sampler.draw(knobs, sampler.random.choice(flavours))
 
         overlaps = () if self.distinct_args else self._overlaps(sampler, draw)
-        for call in itertools.chain(self._sequences(sampler, draw), self._misalignments(sampler, draw), overlaps):
+        stages = self._sequences(sampler, draw), self._misalignments(sampler, draw), self._negatives(sampler, draw)
+        for call in itertools.chain(*stages, overlaps):
             if self._late():
                 break
             if call and self._agree(call):
@@ -129,6 +132,10 @@ class Trial:
         for called in [*([peer] for peer in peers), *(sampler.random.choices(peers, k=length) for length in lengths)]:
             history = tuple((peer, sampler.random.choice(accepted[peer.name])) for peer in called)
             yield (call := draw()) and replace(call, history=history)
+            if call and any(
+                isinstance(kind, Buffer) and not kind.is_tensor for peer in called for kind in peer.results
+            ):
+                yield replace(call, history=history, writes_results=True)
 
     def _accepted(self, peer: Signature) -> list[Input]:
         """Some inputs on which BEFORE's `peer` runs."""
@@ -142,6 +149,13 @@ class Trial:
         for _ in range(max(2, self.inputs // 4)):
             if (call := draw()) and (call := sampler.misaligned(call)).skews:
                 yield call
+
+    def _negatives(self, sampler: Sampler, draw: _Draw) -> Iterator[Input | None]:
+        """All integers that may be negative at once, then each alone."""
+        signed = self.signature.signed
+        choices = [signed, *((index,) for index in signed)] if signed else []
+        for chosen in itertools.islice(itertools.cycle(choices), max(len(choices), self.inputs // 4)):
+            yield (call := draw()) and sampler.negated(call, chosen)
 
     def _overlaps(self, sampler: Sampler, draw: _Draw) -> Iterator[Input | None]:
         plans = sampler.overlap_plans(self.written)

@@ -120,8 +120,46 @@ func.func @f() -> i32 {{
 }}
 {{-# dialect_resources: {{ builtin: {{ blob: "0x04000000{"00000000" * 255}LAST000000" }} }} #-}}"""
 
+
 # name: (both versions, the check's name, its outcome, part of its detail)
+def restricting(source):
+    """Only an overlap of the first two arguments tells the versions apart."""
+    promise = f"%s = {source}\n" + TO_TENSOR.replace("SOURCE", "%s")
+    helper = f"func.func private @same(%m: {M}) -> {M} {{\n return %m : {M}\n}}"
+    text = f"func.func @f(%a: {M}, %b: {M}, %c: {M}) {{\n{promise}\n BODY\n return\n}}\n{helper}"
+    exp = f"linalg.exp ins(%a : {M}) outs(%b : {M})"
+    staged = f"%r = memref.alloca() : {M}\n{exp.replace('%b', '%r')}\nmemref.copy %r, %b : {M} to {M}"
+    return versions(text, "BODY", staged, exp)
+
+
+CLAMPED_SIZE = """func.func @f(%x: i32) -> index {
+  %zero = arith.constant 0 : index
+  %n = arith.index_cast %x : i32 to index
+  %clamped = arith.maxsi %n, %zero : index
+  %t = memref.alloca(SIZE) : memref<?xf32>
+  %size = memref.dim %t, %zero : memref<?xf32>
+  return %size : index
+}"""
 CASES = {
+    "result_strides": (fault("result-strides"), "f", DIFFERENT, "strides [1] in BEFORE and [2] in AFTER"),
+    "escaped_global": (fault("escaped-private-global"), "read", DIFFERENT, "@buffer and writing to the results"),
+    "equal_escaped_global": (fault("escaped-private-global")[:1] * 2, "read", SAME, ""),
+    "global_made_constant": (fault("global-made-constant"), "read", SAME, ""),
+    "global_made_mutable": (fault("global-made-constant")[::-1], "read", SAME, ""),
+    "public_global_made_constant": (
+        [text.replace('"private" ', "") for text in fault("global-made-constant")],
+        "read",
+        DIFFERENT,
+        "constant in only one version",
+    ),
+    "read_only_tensor": (fault("readonly-tensor-written"), "f", DIFFERENT, "%arg0[0]"),
+    "equal_read_only_tensor": (fault("readonly-tensor-written")[:1] * 2, "f", SAME, ""),
+    "negative_scalar": (fault("negative-scalar"), "f", DIFFERENT, "%arg0 = -"),
+    "no_negative_size": (versions(CLAMPED_SIZE, "SIZE", "%n", "%clamped"), "f", SAME, ""),
+    "unrelated_restrict": (fault("unrelated-restrict"), "g", DIFFERENT, "%arg1 4 bytes after %arg0"),
+    "restrict_on_another_view": (restricting(f"memref.cast %c : {M} to {M}"), "f", DIFFERENT, "%arg1"),
+    "restrict_on_a_view": (restricting(f"memref.cast %a : {M} to {M}"), "f", SAME, ""),
+    "restrict_of_unknown_origin": (restricting(f"call @same(%c) : ({M}) -> {M}"), "f", SAME, "overlap not tried"),
     "big_constant": (fault("big-constant"), "f", SAME, ""),
     "big_resource": (versions(BIG_RESOURCE, "LAST", "01", "02"), "f", DIFFERENT, "1 in BEFORE and 2 in AFTER"),
     "two_results": (fault("two-results"), "f", SAME, ""),
