@@ -12,8 +12,6 @@ FAULTS = Path(__file__).parents[1] / "cases" / "faults"
 T, D, M = "tensor<8xf32>", "tensor<?xf32>", "memref<8xf32>"
 EXP = f"%e = tensor.empty() : {T}\n%a = linalg.exp ins(%x : {T}) outs(%e : {T}) -> {T}\n"
 FREE = f"bufferization.dealloc_tensor %a : {T}"
-CALL = f"func.call @g(%a) : ({T}) -> ()"
-READ = f'{T} {{bufferization.access = "read"}}'
 ASSERT = 'cf.assert %ok, "guard"'
 
 
@@ -64,28 +62,40 @@ def test_a_source_above_a_branch_needs_the_size_of_every_branch(size, is_threade
 
 
 @pytest.mark.parametrize(
-    ("use", "callee", "is_removed"),
+    ("use", "is_removed"),
     [
-        ("", "", True),
-        (CALL, f"func.func private @g(%a: {READ}) {{\n return\n}}", True),
-        (CALL, f"func.func private @g(%a: {READ}) {{\n {FREE}\n return\n}}", False),
-        (CALL, f"func.func private @g({READ})", False),
-        (f"%w = tensor.cast %a : {T} to {D}\n bufferization.dealloc_tensor %w : {D}", "", False),
-        (f"%w = arith.select %c, %a, %x : {T}\n {FREE.replace('%a', '%w')}", "", False),
-        (f"%w = bufferization.alloc_tensor() : {T}\n {FREE.replace('%a', '%w')}", "", True),
+        ("", True),
+        (f"%w = tensor.cast %a : {T} to {D}\n bufferization.dealloc_tensor %w : {D}", False),
+        (f"%w = arith.select %c, %a, %x : {T}\n {FREE.replace('%a', '%w')}", False),
+        (f"%w = bufferization.alloc_tensor() : {T}\n {FREE.replace('%a', '%w')}", True),
     ],
-    ids=["none", "harmless-callee", "freeing-callee", "declaration", "view", "select", "unrelated"],
+    ids=["none", "view", "select", "unrelated"],
 )
-def test_only_values_come_to_share_a_buffer(use, callee, is_removed):
+def test_only_values_come_to_share_a_buffer(use, is_removed):
     text = f"""func.func @f(%x: {T}, %c: i1) -> {T} {{
       {EXP}
       %e2 = tensor.empty() : {T}
       %copy = linalg.copy ins(%a : {T}) outs(%e2 : {T}) -> {T}
       {use}
       return %copy : {T}
-    }}
-    {callee}"""
+    }}"""
     assert ("linalg.copy" not in rewritten(text)) == is_removed
+
+
+@pytest.mark.parametrize(
+    ("body", "is_threaded"),
+    [("{\n return\n}", True), (f"{{\n {FREE}\n return\n}}", False), ("", False)],
+    ids=["harmless", "freeing", "declaration"],
+)
+def test_a_call_is_as_good_as_its_callee(body, is_threaded):
+    text = f"""func.func @f(%x: {T}, %out: {T}) -> {T} {{
+      {EXP}
+      %r = bufferization.materialize_in_destination %a in %out : ({T}, {T}) -> {T}
+      func.call @g(%r) : ({T}) -> ()
+      return %x : {T}
+    }}
+    func.func private @g(%a: {T}) {body}"""
+    assert ("outs(%out" in rewritten(text)) == is_threaded
 
 
 @pytest.mark.parametrize("distinct_args", [False, True])
