@@ -20,6 +20,7 @@ from copyelim.source.spans import Spans
 from copyelim.tensor import ops
 from copyelim.tensor.bufferizer import Bufferizer
 from copyelim.tensor.draft import draft
+from copyelim.tensor.exposure import harmless_calls
 from copyelim.tensor.findings import Credit, Ledger
 from copyelim.tensor.oracle import State, culprits, first_state, nearest
 from copyelim.tensor.pipelines import Rejected, users_pipeline
@@ -43,8 +44,9 @@ class TensorPass:
         self.bufferizer = Bufferizer(bindings, context)
         self.pipeline = users_pipeline(options.bufferize_options, bindings, context)
         called = {function for program in programs for function in program.functions if program.is_called(function)}
+        harmless = {call for program in programs for call in harmless_calls(program.call_sites)}
         has_linalg = any(op.name.startswith("linalg.") or op.name in _BUFFERIZED_TO_LINALG for op in module.walk())
-        self.module = Module(Source(spans, buffers.frozen), buffers.journal, options, called, has_linalg)
+        self.module = Module(Source(spans, buffers.frozen), buffers.journal, options, called, harmless, has_linalg)
         self.ledger = Ledger(self.module)
         self._is_first_run = True
 

@@ -6,7 +6,7 @@ which other tensors share that buffer, and no rule may change that.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from copyelim.ir.nodes import Op, Value
 from copyelim.ops.signatures import UNMODELLED
@@ -15,18 +15,22 @@ from copyelim.tensor import ops
 _BRANCHES = ("cf.br", "cf.cond_br", "cf.switch")
 
 
-def may_expose(op: Op) -> bool:
-    """Whether the op takes a tensor, and is not known to treat it as a value. A call is as good as its callee."""
-    pending, seen = [op], set[Op]()
-    for user in pending:
-        if not any(map(ops.is_tensor, user.operands)) or _takes_values(user):
-            continue
-        if not (callee := _callee(user)):
-            return True
-        if callee not in seen:
-            seen.add(callee)
-            pending += callee.walk()
-    return False
+def may_expose(op: Op, harmless: Container[Op]) -> bool:
+    """Whether the op takes a tensor, and is not known to treat it as a value, as the `harmless` calls do."""
+    return any(map(ops.is_tensor, op.operands)) and op not in harmless and not _takes_values(op)
+
+
+def harmless_calls(call_sites: Mapping[Op, Sequence[tuple[Op, Op]]]) -> set[Op]:
+    """A call is as good as its callee. `call_sites` has the callers and calls of each function with a body."""
+    callees = {call: callee for callee, sites in call_sites.items() for _, call in sites}
+    pending = [callee for callee in call_sites if any(may_expose(op, callees) for op in callee.walk())]
+    exposing = set(pending)
+    for callee in pending:
+        for caller, call in call_sites.get(callee, ()):
+            if caller not in exposing and any(map(ops.is_tensor, call.operands)):
+                exposing.add(caller)
+                pending.append(caller)
+    return {call for call, callee in callees.items() if callee not in exposing}
 
 
 def exposed_by(users: Iterable[Op]) -> dict[Value, Op]:
@@ -46,15 +50,6 @@ def _takes_values(op: Op) -> bool:
         return True
     is_return = op.name.endswith(".return") and ops.is_function(op.block.owner)
     return is_return or (op.kind != UNMODELLED and op.name.startswith(("scf.", "affine.")))
-
-
-def _callee(call: Op) -> Op | None:
-    """The function with a body that a `func.call` names."""
-    if call.name != "func.call":
-        return None
-    name = call.attrs["callee"].removeprefix("@").strip('"')
-    named = (op for op in ops.function_of(call).block if op.attrs.get("sym_name") == f'"{name}"')
-    return next((op for op in named if any(op.blocks())), None)
 
 
 def _neighbours(tensor: Value) -> Iterator[Value]:

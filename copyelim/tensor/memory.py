@@ -123,7 +123,7 @@ def only_reader(writer: Op) -> Op | None:
 class Memory:
     """The memory that the tensors of one function live in."""
 
-    def __init__(self, function: Op, distinct_args: bool, is_called: bool) -> None:
+    def __init__(self, function: Op, distinct_args: bool, is_called: bool, harmless_calls: Container[Op]) -> None:
         self.function = function
         self.is_entry = not is_private(function) and not is_called
         """Whether only code outside the module calls the function."""
@@ -140,7 +140,7 @@ class Memory:
         for op in function.walk():
             self._lent += filter(ops.is_lent, op.results)
             self._names_memory = self._names_memory or bool(touched(op))
-            if may_expose(op):
+            if may_expose(op, harmless_calls):
                 self._exposers.append(op)
             if op.name in ops.LOADS or ops.is_store(op):
                 self.register(op)

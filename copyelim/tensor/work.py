@@ -35,6 +35,8 @@ class Module:
     options: Options
     called: Collection[Op]
     """The functions that the module itself may call."""
+    harmless_calls: Collection[Op]
+    """Those whose callee treats its tensors as values."""
     has_linalg: bool
     """Whether any pipeline that lowers the input also lowers linalg ops."""
     memories: dict[Op, Memory] = field(default_factory=dict)
@@ -45,7 +47,7 @@ class Module:
         """That of the function which holds the op."""
         op = ops.function_of(op)
         if op not in self.memories:
-            self.memories[op] = Memory(op, self.options.distinct_args, op in self.called)
+            self.memories[op] = Memory(op, self.options.distinct_args, op in self.called, self.harmless_calls)
         return self.memories[op]
 
     def text_of(self, op: Op) -> Op:
