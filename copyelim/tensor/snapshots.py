@@ -8,7 +8,7 @@ from dataclasses import replace
 from copyelim.ir.nodes import Op, Value, walk_between
 from copyelim.tensor import ops
 from copyelim.tensor.lifetimes import Lifetime, lifetime
-from copyelim.tensor.memory import Memory, base, is_local, memory_under, place, touched
+from copyelim.tensor.memory import Memory, base, is_local, is_parameter, memory_of, memory_under, place, touched
 from copyelim.tensor.reasons import OVERLAP, Blocked
 from copyelim.tensor.source import Source
 
@@ -28,8 +28,10 @@ def require_unchanged(source: Source, memory: Memory, tensor: Value, heirs: Coll
         load = origin.op if origin.op and origin.op.name in ops.LOADS else None
         is_promised = keeps_promise and not load and origin not in exposed
         harmless, whole = {start, *(opaque if is_promised else ())}, _from_load(life, load) if load else life
-        if ends_in_store(whole) and (not may_be_view or (load and place(whole.last) == place(load))):
-            harmless.add(whole.last)
+        if ends_in_store(whole):
+            is_apart = is_parameter(origin) and memory.is_restricted(memory_of(whole.last))
+            if not may_be_view or is_apart or (load and place(whole.last) == place(load)):
+                harmless.add(whole.last)
         may_escape = is_promised or (keeps_promise and start.name != ops.MATERIALIZE)
         require_kept(source, memory, memory_under(origin), whole, harmless, may_escape)
 
