@@ -13,7 +13,7 @@ scf.for %i = ... {                          // gains iter_args(%state = %first, 
    that a later iteration needs.
 3. Neither has escaped or has its address taken, and all their uses can go to the other's memory.
 4. After the copy, the rest of the iteration does not tell the two apart.
-5. No outer loop makes the second buffer more often than the first was made, unless it is freed.
+5. The second buffer, which is made just before the loop, adds no leak and does not pile up on the stack.
 6. They are not so small, and on the stack, that the compiler would keep them in registers.
 """
 
@@ -32,6 +32,7 @@ from copyelim.ir.types import memref
 from copyelim.ops import memref as memref_ops
 from copyelim.ops import rebuild
 from copyelim.ops.emit import Emitter
+from copyelim.ops.kernel import trips
 from copyelim.ops.registry import repeats_within
 from copyelim.passes import cost
 from copyelim.passes.merge.images import Images
@@ -60,6 +61,9 @@ def find(attempt: Attempt) -> Answer:
     is_freed = any(access.frees for buffer in graph.allocated for access in buffer.writes.items)
     if (state.is_stack or not is_freed) and _is_made_less_often(spare, loop):
         return None
+    is_returned = any(access.op in graph.returns for access in states)
+    if is_returned and not is_freed and loop.encloses(spare.value.op or copy.op) and not trips(loop)[0]:
+        return None  # Without an iteration, the input leaks nothing.
     if reader_after(attempt.proof(), spare.region, body, body.stop):
         return None
     rest = [access for access in (*states, *spares) if copy.op.end < access.op.pos <= loop.end]

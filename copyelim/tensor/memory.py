@@ -137,9 +137,12 @@ class Memory:
         self._lent = list(filter(ops.is_tensor, function.body.args))
         self._exposers: list[Op] = []
         self._names_memory = False
+        in_bodies: list[Op] = []
         for op in function.walk():
             self._lent += filter(ops.is_lent, op.results)
             self._names_memory = self._names_memory or bool(touched(op))
+            if ops.is_structured(op) and op.results:
+                in_bodies += (inner for inner in op.walk() if inner is not op and not checks_element(inner))
             if may_expose(op, harmless_calls):
                 self._exposers.append(op)
             if op.name in ops.LOADS or ops.is_store(op):
@@ -148,6 +151,9 @@ class Memory:
                 self._written_bindings.add(_binding(op))
             elif _has_twin_results(op):
                 self._has_twin_results = True
+        accesses = (op for op in in_bodies if touched(op) != []) if self._bridges or self._names_memory else iter(())
+        self.access_in_body = next(accesses, None)
+        """An op that touches memory from the body of a linalg op on tensors. Fusion moves it along with that."""
 
     def exposed(self) -> dict[Value, Op]:
         """The tensors whose buffer an op may keep, write or free behind the bufferizer's back, each with that op."""

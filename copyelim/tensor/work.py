@@ -138,6 +138,8 @@ class Work:
         """Hold the present attempt responsible for the op."""
         if not self.unit.holds(op):
             raise Blocked
+        if access := self.module.memory(op).access_in_body:
+            raise Blocked(f"fusion may move the access to memory at {self.source.where(access)}", OPAQUE, access)
         self.edits.assign(self.owners, op, Attempt(self.rule, self.site))
 
     def require_modelled(self, op: Op) -> None:
@@ -227,7 +229,9 @@ class Work:
         """Erase the ops that made these tensors, if nothing uses them any more."""
         pending = list(values)
         while pending:
-            op = pending.pop().op
+            value = pending.pop()
+            if (op := value.op) and len(value.users) == 1:
+                self._require_fusable(value)
             if not op or not is_dead(op) or self.source.is_kept(op):
                 continue
             if self.has_foreign_attribute(op) and not op.name.startswith("linalg."):
@@ -239,6 +243,14 @@ class Work:
                 self._remove(op)
             else:
                 self.module.leftovers.append(op)
+                self._require_fusable(*(operand for inner in _only_for(op) for operand in ops.captured(inner)))
+
+    def _require_fusable(self, *tensors: Value) -> None:
+        """Check that the producers of tensors that lose a user may be fused into the one that is left."""
+        is_cleanup = self.site.op is self.unit.functions[0]  # Of leftovers, which their attempts have checked.
+        for tensor in () if is_cleanup else filter(ops.is_tensor, tensors):
+            if (op := tensor.op) and is_attached(op) and ops.computes_values(op):
+                require_unchanged(self.source, self.module.memory(op), tensor, [tensor], op)
 
     def _remove(self, op: Op) -> None:
         for inner in op.walk():
@@ -251,3 +263,12 @@ def is_dead(op: Op) -> bool:
     if not is_attached(op) or any(result.users or not ops.is_tensor(result) for result in op.results):
         return False
     return op.name == ops.ALLOCATE or (ops.is_pure(op) and all(inner.name != "scf.while" for inner in op.walk()))
+
+
+def _only_for(dead: Op) -> list[Op]:
+    """A dead op, and those that go with it."""
+    found = [dead]
+    for op in found:
+        producers = dict.fromkeys(value.op for value in ops.captured(op) if value.op and value.op not in found)
+        found += (one for one in producers if all(user in found for result in one.results for user in result.users))
+    return found

@@ -1,4 +1,4 @@
-"""Disable each condition of the engine in turn, and list those that no lit file misses.
+"""Disable each condition of the engine in turn, and list those that no lit file or fault case misses.
 
 Usage: python tests/mutation [PART_OF_A_NAME...]
 
@@ -17,6 +17,7 @@ import tempfile
 from pathlib import Path
 
 import tomli
+from fault_cases import fault_cases
 from mutants import MODULES, PROBE, instrument
 from run_lines import run_lines
 
@@ -84,7 +85,7 @@ def main(directory, wanted):
     setattr(builtins, PROBE, switch.probe)
     parse_each_text_once()
     decisive = {}
-    for line in run_lines(directory / "copy" / "lit"):
+    for line in (*run_lines(directory / "copy" / "lit"), *fault_cases()):
         switch.decisive = decisive[line] = collections.Counter()
         if not line.passes():
             sys.exit(f"{line.path.name} fails without any mutation: {line.command}")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 MODULES = """
     passes/self_copy passes/dead_copy passes/same_contents passes/copy_of_fill passes/swap_buffers
     passes/single_buffer passes/hand_on passes/borrow_argument
-    passes/removal passes/screening passes/guard passes/lazy_temporary passes/motion
+    passes/removal passes/screening passes/guard passes/lazy_temporary passes/motion passes/ownership
     passes/merge/__init__ passes/merge/plan passes/merge/web passes/merge/interference passes/merge/images
-    passes/merge/mirror passes/merge/signature
+    passes/merge/mirror passes/merge/signature passes/merge/needs
     alias/liveness alias/overlap alias/graph alias/summary alias/program alias/region
 """
 PROBE = "_mutation_probe"

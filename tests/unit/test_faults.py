@@ -19,6 +19,22 @@ TO_LLVM = [
     *("--finalize-memref-to-llvm", "--convert-arith-to-llvm", "--convert-func-to-llvm", "--convert-cf-to-llvm"),
     "--reconcile-unrealized-casts",
 ]
+PIPELINES = {
+    "nolower-dynamic-subview-needs-affine": ["--expand-strided-metadata", "--convert-scf-to-cf", *TO_LLVM],
+    "nolower-fill-in-alloca-scope": ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM],
+    "nolower-fill-in-kernel": [NVVM],
+    "nolower-fill-in-openmp-loop": ["--convert-linalg-to-loops", *THROUGH_OPENMP],
+    "nolower-guard-in-openmp-loop": THROUGH_OPENMP,
+    "nolower-cast-states-unit-stride": ["--expand-strided-metadata"],
+    "nolower-guard-adds-arith": [flag for flag in TO_LLVM if "arith" not in flag],
+    "nolower-guard-in-alloca-scope": ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM],
+    "nolower-scf-from-affine-apply": ["--lower-affine", *TO_LLVM],
+    "nolower-strided-copy-in-kernel": ["--convert-linalg-to-loops", NVVM],
+    "nolower-tensor-rank-reduced-slice": [
+        "--one-shot-bufferize=bufferize-function-boundaries",
+        "--expand-strided-metadata",
+    ],
+}
 
 # What no run can show: the verdicts, and a pattern that the rewritten code must hold.
 BY_READING = {
@@ -66,13 +82,17 @@ BY_READING = {
     "wrong-kernel-gets-host-stack": (None, r"call @run\(%dev"),
     "wrong-second-restrict-view": (["needed destination-in-use"], r"to_tensor %t restrict"),
     "wrong-im2col-output": (["removable forward-destination"], r"im2col.*outs\(%out "),
+    "wrong-tensor-body-load-threaded": (None, r"linalg\.fill .* outs\(%e2 "),
+    "wrong-tensor-last-user-slice": (None, r"outs\(%g "),
+    "wrong-tensor-last-user-thread": (None, r"outs\(%g "),
     "wrong-tensor-same-binding": (None, r"(?s)\A(?:(?!to_tensor).)*%old = memref\.load"),
 }
 # `verify` cannot pass vectors, and its own faults are in test_verify_coverage.py.
 UNRUNNABLE = {"error-cast-inside-vector-mask"}
 NAMES = sorted(path.stem for path in FAULTS.glob("*.mlir") if not path.name.startswith("verify-"))
 BY_RUNNING = [name for name in NAMES if name not in BY_READING and name not in UNRUNNABLE]
-both_modes = pytest.mark.parametrize("options", [Options(), DISTINCT], ids=["default", "distinct-args"])
+MODES = [Options(), DISTINCT]
+both_modes = pytest.mark.parametrize("options", MODES, ids=["default", "distinct-args"])
 
 
 def case(name):
@@ -128,26 +148,9 @@ def test_the_copy_goes_in_cf_form_too(name):
 
 
 @needs("mlir-opt-22")
-@pytest.mark.parametrize(
-    ("name", "pipeline"),
-    [
-        ("nolower-dynamic-subview-needs-affine", ["--expand-strided-metadata", "--convert-scf-to-cf", *TO_LLVM]),
-        ("nolower-fill-in-alloca-scope", ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM]),
-        ("nolower-fill-in-kernel", [NVVM]),
-        ("nolower-fill-in-openmp-loop", ["--convert-linalg-to-loops", *THROUGH_OPENMP]),
-        ("nolower-guard-in-openmp-loop", THROUGH_OPENMP),
-        ("nolower-cast-states-unit-stride", ["--expand-strided-metadata"]),
-        ("nolower-guard-adds-arith", [flag for flag in TO_LLVM if "arith" not in flag]),
-        ("nolower-guard-in-alloca-scope", ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM]),
-        ("nolower-scf-from-affine-apply", ["--lower-affine", *TO_LLVM]),
-        ("nolower-strided-copy-in-kernel", ["--convert-linalg-to-loops", NVVM]),
-        (
-            "nolower-tensor-rank-reduced-slice",
-            ["--one-shot-bufferize=bufferize-function-boundaries", "--expand-strided-metadata"],
-        ),
-    ],
-)
-def test_the_output_lowers_as_the_input_does(name, pipeline):
+@pytest.mark.parametrize("name", PIPELINES)
+def test_the_output_lowers_as_the_input_does(name):
+    pipeline = PIPELINES[name]
     for text in (case(name), copyelim.rewrite(case(name)).text):
         done = subprocess.run(["mlir-opt-22", *pipeline], input=text, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr

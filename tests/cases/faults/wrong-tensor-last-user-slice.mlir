@@ -1,0 +1,26 @@
+// Expected: the same result after fusion. The rewrite takes one of two users from %g, so its read of %m is fused below
+// the store.
+func.func @f(%m: memref<8xf32>, %a: tensor<8xf32>) -> (tensor<8xf32>, tensor<16xf32>) {
+  %c0 = arith.constant 0 : index
+  %k = arith.constant 7.0 : f32
+  %e = tensor.empty() : tensor<8xf32>
+  %t = bufferization.to_tensor %m restrict : memref<8xf32> to tensor<8xf32>
+  %g = linalg.generic {indexing_maps = [affine_map<(i)->(i)>, affine_map<(i)->(i)>], iterator_types = ["parallel"]} ins(%t : tensor<8xf32>) outs(%e : tensor<8xf32>) {
+  ^bb0(%v: f32, %w: f32):
+    %s = arith.mulf %v, %v : f32
+    linalg.yield %s : f32
+  } -> tensor<8xf32>
+  %d = tensor.empty() : tensor<16xf32>
+  %z = linalg.fill ins(%k : f32) outs(%d : tensor<16xf32>) -> tensor<16xf32>
+  %x = tensor.insert_slice %a into %z[0] [8] [1] : tensor<8xf32> into tensor<16xf32>
+  %y = linalg.fill ins(%k : f32) outs(%g : tensor<8xf32>) -> tensor<8xf32>
+  %p = tensor.insert_slice %y into %x[8] [8] [1] : tensor<8xf32> into tensor<16xf32>
+  memref.store %k, %m[%c0] : memref<8xf32>
+  %e2 = tensor.empty() : tensor<8xf32>
+  %r = linalg.generic {indexing_maps = [affine_map<(i)->(i)>, affine_map<(i)->(i)>], iterator_types = ["parallel"]} ins(%g : tensor<8xf32>) outs(%e2 : tensor<8xf32>) {
+  ^bb0(%v: f32, %w: f32):
+    %s = arith.mulf %v, %v : f32
+    linalg.yield %s : f32
+  } -> tensor<8xf32>
+  return %r, %p : tensor<8xf32>, tensor<16xf32>
+}
