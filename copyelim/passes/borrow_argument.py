@@ -116,8 +116,9 @@ def _is_told_apart(graph: Graph, other: Buffer, argument: Buffer) -> bool:
 
 
 def _surely_touches(use: Access) -> bool:
-    """Unlike a call, a masked access, or an op with nothing to do."""
-    is_plain = use.needs is Needs.ELEMENTS or use.copy is not None
+    """Unlike a call, a masked access, an input that a body ignores, or an op with nothing to do."""
+    is_ignored = use.op.regions and not use.writes and not any(arg.users for arg in use.op.body.args[use.index :][:1])
+    is_plain = not is_ignored and (use.needs is Needs.ELEMENTS or use.copy is not None)
     return is_plain and all(at_most(1, size) for access in use.op.accesses for size in access.region.sizes)
 
 
@@ -165,5 +166,7 @@ def _is_only_read(graph: Graph, result: Buffer, call: Op) -> bool:
     for access in result.accesses.items:
         is_read = not access.writes and access.needs in Needs.TYPE | Needs.UNIT_STRIDE
         if not (is_read or memref_ops.is_plain_free(access.op)) or not call.block.encloses(access.op.block):
+            return False
+        if graph.kernel_at(access.op.block) is not graph.kernel_at(call.block):  # A device may not reach the argument.
             return False
     return all(views.only_finds_base(op) for op, _ in result.demands)

@@ -76,6 +76,8 @@ def trace(work: Work, sink: Op, index: int = 0) -> Chain:
             is_other_copy = user is not sink and user not in chain.ops and position in ops.moved_operands(user)
             if is_other_copy and not work.copies(user):
                 raise _already_placed(work, value, user)
+    for root in chain.roots:  # What is computed in a slice of a root moves with it.
+        chain.values.update((extract.result, root.reshapes) for extract, _ in _root_uses(root)[1:])
     return chain
 
 

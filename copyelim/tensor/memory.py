@@ -137,10 +137,14 @@ class Memory:
         self._lent = list(filter(ops.is_tensor, function.body.args))
         self._exposers: list[Op] = []
         self._names_memory = False
+        self.has_accesses = False
+        """Whether an op may touch memory, other than by a `restrict` store of a tensor."""
         in_bodies: list[Op] = []
         for op in function.walk():
             self._lent += filter(ops.is_lent, op.results)
-            self._names_memory = self._names_memory or bool(touched(op))
+            memory = touched(op) if op is not function and not op.name.endswith(".return") else []
+            self._names_memory |= bool(memory)
+            self.has_accesses |= memory != [] and "restrict" not in op.attrs and not checks_element(op)
             if ops.is_structured(op) and op.results:
                 in_bodies += (inner for inner in op.walk() if inner is not op and not checks_element(inner))
             if may_expose(op, harmless_calls):

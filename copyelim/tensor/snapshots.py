@@ -32,7 +32,8 @@ def require_unchanged(source: Source, memory: Memory, tensor: Value, heirs: Coll
             is_apart = is_parameter(origin) and memory.is_restricted(memory_of(whole.last))
             if not may_be_view or is_apart or (load and place(whole.last) == place(load)):
                 harmless.add(whole.last)
-        may_escape = is_promised or (keeps_promise and start.name != ops.MATERIALIZE)
+        # Once a callee is inlined, fusion moves its reads into the caller.
+        may_escape = is_promised or (keeps_promise and start.name != ops.MATERIALIZE and memory.is_entry)
         require_kept(source, memory, memory_under(origin), whole, harmless, may_escape)
 
 

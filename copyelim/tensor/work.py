@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass, field, replace
 
 from copyelim.ir.edit import Journal, Template, Written, is_attached
@@ -10,10 +10,10 @@ from copyelim.ir.nodes import Op, Value
 from copyelim.ops.signatures import UNMODELLED
 from copyelim.options import Options
 from copyelim.passes import TENSOR_RULES
-from copyelim.tensor import ops
+from copyelim.tensor import elimination, ops
 from copyelim.tensor.attributes import foreign
 from copyelim.tensor.memory import Memory, is_local
-from copyelim.tensor.reasons import EXPLICIT, OPAQUE, Blocked
+from copyelim.tensor.reasons import EXPLICIT, OPAQUE, OVERLAP, Blocked
 from copyelim.tensor.snapshots import require_unchanged
 from copyelim.tensor.source import Site, Source
 from copyelim.tensor.undo import UndoableEdits
@@ -92,7 +92,10 @@ class Work:
         try:
             self.edits.assign(self.attempts, attempt, "")
             self.claim(site.op)
+            memory = self.module.memory(site.op)
+            known = elimination.hazards(memory)
             self.attempts[attempt] = action()
+            self._require_no_new_hazard(memory, known)
         except Blocked as blocked:
             self.edits.undo(mark)
             self.note(site, blocked)
@@ -100,6 +103,13 @@ class Work:
         finally:
             self.site = outer
         return True
+
+    def _require_no_new_hazard(self, memory: Memory, known: Container[tuple[Op, Value]]) -> None:
+        for (empty, buffer), access in elimination.hazards(memory).items():
+            if (empty, buffer) not in known:
+                name, where = self.source.name(buffer), self.source.where(access)
+                message = f"`eliminate-empty-tensors` would then work in {name}, which {where} may touch meanwhile"
+                raise Blocked(message, OVERLAP, access, memory.help_against(buffer, access))
 
     def delegate(self, rule: str, op: Op) -> None:
         """Give a rule its turn at an op, if the user has selected it."""

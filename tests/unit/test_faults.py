@@ -136,6 +136,18 @@ def test_peak_memory_does_not_rise(name):
     assert [finding.rule for finding in copyelim.analyze(case(name)).findings] == ["peak-memory"]
 
 
+@needs("mlir-opt-22")
+@both_modes
+@pytest.mark.parametrize("name", [name for name in NAMES if "-eliminate-" in name or name.endswith("-inline")])
+def test_same_results_after_the_next_passes(name, options):
+    fusion = ["--inline", "--canonicalize", "--linalg-fuse-elementwise-ops"]
+    passes = ["--eliminate-empty-tensors"] if "-eliminate-" in name else fusion
+    texts = (
+        opt("mlir-opt-22", text, *passes).decode() for text in (case(name), copyelim.rewrite(case(name), options).text)
+    )
+    assert {check.outcome for check in verify(*texts, options=options).functions} == {Outcome.SAME}
+
+
 def test_a_cast_goes_above_the_mask():
     assert re.search(r"memref\.cast .*\n.*vector\.mask", copyelim.rewrite(case("error-cast-inside-vector-mask")).text)
 
