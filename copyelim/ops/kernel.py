@@ -34,6 +34,8 @@ _SPACES = {
 }
 _GLOBAL_SPACES = ("", "1", "1 : i32", "#gpu.address_space<global>")
 _MAPPING = re.compile(r"(gpu\.block|workgroup_mapping|split_reduction_mapping)|gpu\.(?:thread|warp|lane)")
+_LOADS = ("memref.load", "affine.load", "affine.vector_load", "vector.")
+"""Unlike a call or a load of a matrix tile, these do not depend on who runs them."""
 _position = operator.attrgetter("pos")
 UNIFORM: set[str] = set()
 """Ops, beside the movable ones, that give the same results to all who give them the same operands."""
@@ -233,7 +235,7 @@ class Kernel:
             return self.buffer_level(view.root), op.operands if op else ()
         if op and (op.kind in MOVABLE or op.kind in UNIFORM or op.kind.startswith(("arith.", "index.", "math."))):
             return Level.GRID, op.operands
-        if op and op.accesses and not op.regions and all(access.root.constant for access in op.accesses):
+        if op and op.kind.startswith(_LOADS) and op.accesses and all(access.root.constant for access in op.accesses):
             return Level.GRID, op.operands
         if view and view.parent:
             return Level.GRID, (view.parent.value, *(op.operands if op and view.derive else ()))

@@ -190,7 +190,9 @@ def _state_of_loop(attempt: Attempt, loop: Op, slot: int, key: object) -> _Apply
         return None
     if not all(memref_ops.is_plain_free(free.op) for free in inside) or ownership.shows_identity(graph, family):
         return None
-    if (flag is None and first.pinned_by and last.pinned_by) or any(free.op.pos < loop.end for free in afterwards):
+    if flag is None and first.pinned_by and any(buffer.pinned_by for buffer in later):
+        return None
+    if any(free.op.pos < loop.end for free in afterwards):
         return None
     if any(_raises_peak(attempt, old, free.op, yielded.op or loop, loop) for free in inside):
         return None
@@ -245,7 +247,7 @@ def _is_left_to_flag(graph: Graph, flag: Value, first: Buffer, old: Buffer, resu
     if any(not use.frees and use.op.pos > free.op.pos for use in uses for free in frees_of_first):
         return False
     starts_unset = arith.constant_value(loop.operands[flag.index - len(loop.results)]) == "false"
-    if not starts_unset and any(map(memref_ops.is_address, first.pinned_by)):
+    if not starts_unset and (frees_of_first or any(map(memref_ops.is_address, first.pinned_by))):
         return False
     own = [buffer for buffer in results if set(graph.leaves(buffer)) <= set(graph.leaves(old))]
     owners = (flag, own), (loop.body.args[1 + flag.index], [old])

@@ -1,62 +1,57 @@
-"""What upstream's `eliminate-empty-tensors` would get wrong.
+"""What upstream's `eliminate-empty-tensors` could get wrong.
 
-It builds a tensor in the memref that it is later copied to, and does not look at other accesses to that memref. So no
-rule may lead a `tensor.empty` to a memref which is touched meanwhile.
+It builds a tensor in the memory that it is later copied to, and does not look at other accesses to that memory. Folding
+and inlining decide which `tensor.empty` it finds, so that may be any from which the copied tensor is derived.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from copyelim.ir.nodes import Op, Value
+from copyelim.ir.types import is_memref
 from copyelim.tensor import ops
-from copyelim.tensor.lifetimes import derived_users
+from copyelim.tensor.lifetimes import derived_users, sources_of
 from copyelim.tensor.memory import Memory
 
-_WRITES_SOURCE = (ops.INSERT, ops.PARALLEL_INSERT, ops.MATERIALIZE)
+
+class Hazard(NamedTuple):
+    buffer: Value
+    derivation: frozenset[tuple[Op, tuple[Value, ...]]]
+    """The ops that lead to the copy, with their operands. The input's own hazard is one whose ops are as written."""
 
 
-def hazards(memory: Memory) -> dict[tuple[Op, Value], Op]:
-    """For each `tensor.empty` and memref that the pass would wrongly join, an access that would notice."""
-    found: dict[tuple[Op, Value], Op] = {}
-    body, sinks = memory.function.body, dict(_sinks(memory) if memory.has_accesses else ())
-    for sink, buffer in sinks.items():
-        tensors = _built_in_place(sink.operands[0])
-        empties = [tensor.op for tensor in tensors if tensor.op and tensor.op.name == ops.EMPTY]
+def hazards(memory: Memory) -> dict[Hazard, Op]:
+    """The copies to memory that is touched while their source is built or read, each with such an access."""
+    found: dict[Hazard, Op] = {}
+    body, sinks = memory.function.body, list(_sinks(memory)) if memory.has_accesses else []
+    harmless = {sink for sink, _, _ in sinks}.union(op for op in body.owner.walk() if sinks and op.name == "cf.assert")
+    for sink, source, buffer in sinks:
+        tensors = [tensor for tensor in sources_of(source) if tensor.op]
         written = [tensor for tensor in tensors if not ops.is_blank(tensor)]
-        if not (empties and written):
+        if len(written) in (0, len(tensors)):
             continue
         span = [ops.statement(body, op) for op in (*map(ops.definer, written), *derived_users(written, [sink]))]
         first, last = (end(span, key=lambda op: op.pos) for end in (min, max))
-        if access := memory.first_access(buffer, first, last, sinks):
-            found.update({(empty, buffer): access for empty in empties})
+        if access := memory.first_access(buffer, first, last, harmless):
+            derivation = frozenset((op, tuple(op.operands)) for op in (sink, *map(ops.definer, tensors)))
+            found[Hazard(buffer, derivation)] = access
     return found
 
 
-def _sinks(memory: Memory) -> Iterator[tuple[Op, Value]]:
-    """The ops that copy a tensor to a memref which the pass can name, each with that memref."""
-    for op in memory.function.walk():
+def _sinks(memory: Memory) -> Iterator[tuple[Op, Value, Value]]:
+    """The ops that may copy a tensor to outside memory, each with that tensor and that memory."""
+    everything = list(memory.function.walk())
+    globals_ = [op.result for op in everything if op.name == "memref.get_global"]
+    for op in everything:
         if ops.is_store(op):
-            yield from [(op, op.operands[1])] if "restrict" in op.attrs else ()
-        elif op.name in _WRITES_SOURCE and (backing := memory.backing(op.operands[1])) and not ops.is_tensor(backing):
-            yield op, backing
-
-
-def _built_in_place(tensor: Value) -> dict[Value, None]:
-    """The tensors that the pass may put in the buffer of this one."""
-    found, pending = {tensor: None}, [tensor]
-    for value in pending:
-        op, earlier = ops.definer(value), [ops.updated(value)]
-        if value.op and (op.name in ops.VIEWS or op.name in _WRITES_SOURCE):
-            earlier.append(op.operands[0])
-        elif value.op and op.name == "scf.if":
-            earlier += (block.terminator.operands[value.index] for block in op.blocks())
-        elif value.op and op.name == "scf.forall":
-            earlier += (inner.operands[0] for inner in op.body.terminator.walk() if inner.name == ops.PARALLEL_INSERT)
-        elif value.op and op.name in ops.LOOPS:
-            earlier.append(op.body.terminator.operands[value.index - len(op.results)])
-        for other in earlier:
-            if other and other not in found and ops.is_tensor(other):
-                found[other] = None
-                pending.append(other)
-    return found
+            yield from [(op, op.operands[0], op.operands[1])] if "restrict" in op.attrs else ()
+        elif op.name in (ops.INSERT, ops.PARALLEL_INSERT, ops.MATERIALIZE, "linalg.copy") and ops.is_tensor(
+            op.operands[1]
+        ):
+            backing = memory.backing(op.operands[1])
+            yield from [(op, op.operands[0], backing)] if backing and memory.names_memory else ()
+        elif op.name == "func.call":
+            buffers = [*(operand for operand in op.operands if is_memref(operand.type)), *globals_]
+            yield from ((op, tensor, buffer) for tensor in filter(ops.is_tensor, op.operands) for buffer in buffers)

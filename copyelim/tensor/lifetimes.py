@@ -56,18 +56,23 @@ def derived_users(tensors: Iterable[Value], skipping: Collection[Op | Value] = (
                     pending.append(later)
 
 
+def sources_of(tensor: Value) -> list[Value]:
+    """The tensor, and all that it may be derived from."""
+    found, seen = [tensor], set[Op]()
+    for value in found:
+        op = ops.definer(value)
+        if op not in seen and not ops.is_function(op):
+            seen.add(op)
+            found += (operand for inner in op.walk() for operand in inner.operands if _holds_elements(operand))
+    return list(dict.fromkeys(found))
+
+
 def origins_behind(tensor: Value, exposed: Container[Value]) -> list[Value]:
     """The tensors in outside memory that this one may be derived from: loaded, lent or `exposed` ones."""
-    origins, pending, seen = dict[Value, None](), [tensor], set[Op]()
-    for value in pending:
-        op = ops.definer(value)
-        if op.name in ops.LOADS or value in exposed or ops.is_lent(value):
-            origins[value] = None
-        if op in seen or ops.is_function(op):
-            continue
-        seen.add(op)
-        pending += (operand for inner in op.walk() for operand in inner.operands if _holds_elements(operand))
-    return list(origins)
+    sources = sources_of(tensor)
+    return [
+        value for value in sources if ops.definer(value).name in ops.LOADS or value in exposed or ops.is_lent(value)
+    ]
 
 
 def _holds_elements(value: Value) -> bool:

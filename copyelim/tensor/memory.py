@@ -136,15 +136,15 @@ class Memory:
         """The bases in `_bridges` that are not this function's own allocations."""
         self._lent = list(filter(ops.is_tensor, function.body.args))
         self._exposers: list[Op] = []
-        self._names_memory = False
+        self.names_memory = False
         self.has_accesses = False
         """Whether an op may touch memory, other than by a `restrict` store of a tensor."""
         in_bodies: list[Op] = []
         for op in function.walk():
             self._lent += filter(ops.is_lent, op.results)
             memory = touched(op) if op is not function and not op.name.endswith(".return") else []
-            self._names_memory |= bool(memory)
-            self.has_accesses |= memory != [] and "restrict" not in op.attrs and not checks_element(op)
+            self.names_memory |= bool(memory)
+            self.has_accesses |= memory != [] and "restrict" not in op.attrs and op.name != "cf.assert"
             if ops.is_structured(op) and op.results:
                 in_bodies += (inner for inner in op.walk() if inner is not op and not checks_element(inner))
             if may_expose(op, harmless_calls):
@@ -155,7 +155,7 @@ class Memory:
                 self._written_bindings.add(_binding(op))
             elif _has_twin_results(op):
                 self._has_twin_results = True
-        accesses = (op for op in in_bodies if touched(op) != []) if self._bridges or self._names_memory else iter(())
+        accesses = (op for op in in_bodies if touched(op) != []) if self._bridges or self.names_memory else iter(())
         self.access_in_body = next(accesses, None)
         """An op that touches memory from the body of a linalg op on tensors. Fusion moves it along with that."""
 
@@ -165,7 +165,7 @@ class Memory:
 
     def origins(self, tensor: Value) -> list[Value]:
         """The tensors in outside memory that a use of this one may read, once ops are folded or fused."""
-        if not (self._bridges or self._names_memory or self._exposers):
+        if not (self._bridges or self.names_memory or self._exposers):
             return []  # Only a call could write that memory, and a lent tensor is promised to outlast those.
         return origins_behind(tensor, self.exposed())
 

@@ -74,15 +74,24 @@ def _require_no_late_read(chain: Chain, buffer: Value) -> None:
     """All that is derived from the chain's tensors may come to read the buffer, wherever it is used."""
     work, sink, source = chain.work, chain.sink, chain.work.source
     statement, final = chain.block.statement(sink), _final_values(sink.operands[0])
-    life = lifetime(chain.values, statement, [sink])
+    states = [*chain.values, *(state for value in chain.values for state in _carried_as(value))]
+    life = lifetime(states, statement, [sink])
     if life.first is not statement:
         raise Blocked(f"a tensor that is derived from the source leaves {source.where(life.first)}", OVERLAP)
     require_kept(source, work.module.memory(sink), buffer, life, [sink])
     # The bufferizer does not see that a store overwrites the earlier states. An op of the chain stays above the store.
-    earlier = [value for value in chain.values if value not in final] if ops.is_store(sink) else []
+    earlier = [value for value in states if value not in final] if ops.is_store(sink) else []
     for user in derived_users(earlier, {*final, *filter(ops.is_structured, chain.ops)}):
         if user.pos > statement.pos:
             raise Blocked(f"{source.where(user)} depends on an earlier state of the source", OVERLAP, user)
+
+
+def _carried_as(result: Value) -> list[Value]:
+    """The block arguments that hold a loop's result meanwhile. If the loop folds away, others are derived from them."""
+    loop = result.op
+    if not loop or loop.name not in ops.LOOPS:
+        return []
+    return [block.args[result.index - len(loop.results)] for block in loop.blocks()]
 
 
 def memory_behind(work: Work, tensor: Value) -> list[Value]:

@@ -104,11 +104,12 @@ class Work:
             self.site = outer
         return True
 
-    def _require_no_new_hazard(self, memory: Memory, known: Container[tuple[Op, Value]]) -> None:
-        for (empty, buffer), access in elimination.hazards(memory).items():
-            if (empty, buffer) not in known:
+    def _require_no_new_hazard(self, memory: Memory, known: Container[elimination.Hazard]) -> None:
+        for hazard, access in elimination.hazards(memory).items():
+            if hazard not in known:
+                buffer = hazard.buffer
                 name, where = self.source.name(buffer), self.source.where(access)
-                message = f"`eliminate-empty-tensors` would then work in {name}, which {where} may touch meanwhile"
+                message = f"`eliminate-empty-tensors` could then work in {name}, which {where} may touch meanwhile"
                 raise Blocked(message, OVERLAP, access, memory.help_against(buffer, access))
 
     def delegate(self, rule: str, op: Op) -> None:

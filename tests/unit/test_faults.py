@@ -26,6 +26,7 @@ PIPELINES = {
     "nolower-fill-in-openmp-loop": ["--convert-linalg-to-loops", *THROUGH_OPENMP],
     "nolower-guard-in-openmp-loop": THROUGH_OPENMP,
     "nolower-cast-states-unit-stride": ["--expand-strided-metadata"],
+    "nolower-cast-states-unit-stride-twice": ["--expand-strided-metadata"],
     "nolower-guard-adds-arith": [flag for flag in TO_LLVM if "arith" not in flag],
     "nolower-guard-in-alloca-scope": ["--convert-linalg-to-loops", "--convert-scf-to-cf", *TO_LLVM],
     "nolower-scf-from-affine-apply": ["--lower-affine", *TO_LLVM],
@@ -53,6 +54,7 @@ BY_READING = {
     "nolower-fill-in-kernel": (["deliberate lowering"], r"memref\.copy %g"),
     "nolower-strided-copy-in-kernel": (["needed clobbered", "deliberate strided-copy"], r"memref\.copy %g, %p"),
     "race-alloc-in-global-space": (["needed race"], r"outs\(%p "),
+    "race-call-on-constant-is-uniform": (None, r"(?s)store [^\n]*%a\[.*gpu\.barrier.*load %a\["),
     "race-escaped-private-buffer": (None, r"(?s)load %p.*gpu\.barrier.*outs\(%mine"),
     "race-free-after-barrier": (None, r"(?s)load %p.*gpu\.barrier.*dealloc %mine"),
     "race-helper-subgroup-barrier": (["needed race"], r"memref\.load %t"),
@@ -141,7 +143,7 @@ def test_peak_memory_does_not_rise(name):
 @pytest.mark.parametrize("name", [name for name in NAMES if "-eliminate-" in name or name.endswith("-inline")])
 def test_same_results_after_the_next_passes(name, options):
     fusion = ["--inline", "--canonicalize", "--linalg-fuse-elementwise-ops"]
-    passes = ["--eliminate-empty-tensors"] if "-eliminate-" in name else fusion
+    passes = ["--inline", "--canonicalize", "--eliminate-empty-tensors"] if "-eliminate-" in name else fusion
     texts = (
         opt("mlir-opt-22", text, *passes).decode() for text in (case(name), copyelim.rewrite(case(name), options).text)
     )

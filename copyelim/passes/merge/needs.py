@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copyelim.alias.access import Access, Needs
 from copyelim.alias.alignment import byte_offsets, stated_alignment
-from copyelim.alias.buffer import Origin
+from copyelim.alias.buffer import Origin, View
 from copyelim.alias.expr import Expr
 from copyelim.alias.region import Region, alignment, is_row_major
 from copyelim.ir.types import MemRef, element_alignment, is_packed, memref
@@ -12,7 +12,7 @@ from copyelim.ops.memref import is_allocation
 from copyelim.passes.merge.images import Image
 
 
-def keeps_layout(access: Access, image: Image) -> bool:
+def keeps_layout(access: Access, image: Image, host: View) -> bool:
     """For all that a use needs of its strides and offset, apart from its type."""
     old, new, type_ = access.view.region, image.region, memref(access.view.value.type)
     needs = access.needs
@@ -22,14 +22,24 @@ def keeps_layout(access: Access, image: Image) -> bool:
         return False
     if Needs.OFFSET in needs and _own_offset(old) * new.width != _own_offset(new) * old.width:
         return False
-    return Needs.UNIT_STRIDE not in needs or type_.strides[-1:] != (1,) or _states_unit_stride(image)
+    return Needs.UNIT_STRIDE not in needs or not _has_unit_stride(type_) or _states_unit_stride(image, host)
 
 
-def _states_unit_stride(image: Image) -> bool:
-    """A cast cannot state it, since folding a cast into its user does not check what the user needs."""
-    while not image.step and image.source:
+def _states_unit_stride(image: Image, host: View) -> bool:
+    """No cast on the way may be what states it: folding a cast into its user does not check what the user needs."""
+    steps: list[tuple[MemRef | None, MemRef | None]] = [(image.made, image.type)]
+    while image.source:
         image = image.source
-    return bool(image.made and image.made.strides[-1:] == (1,))
+        steps.append((image.made, image.type))
+    while host.parent:
+        if not host.derive:
+            steps.append((memref(host.parent.value.type), memref(host.value.type)))
+        host = host.parent
+    return _has_unit_stride(steps[0][1]) and all(_has_unit_stride(old) >= _has_unit_stride(new) for old, new in steps)
+
+
+def _has_unit_stride(type_: MemRef | None) -> bool:
+    return type_ is not None and type_.strides[-1:] == (1,)
 
 
 def _own_offset(region: Region) -> Expr:

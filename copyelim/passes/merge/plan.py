@@ -255,7 +255,7 @@ class Merge:
         for access, image in self.placed.items():
             if access.copy in self.levelling:
                 continue
-            if not needs.keeps_layout(access, image) or (access.strays and not self._is_one_block()):
+            if not needs.keeps_layout(access, image, self.host.view) or (access.strays and not self._is_one_block()):
                 return reasons.needs_layout(self, access.op)
             if not (alignment := needs.host_alignment(access, image)):
                 return reasons.needs_alignment(self, access.op)
