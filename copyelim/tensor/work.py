@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Iterable
+import contextlib
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from copyelim.ir.edit import Journal, Template, Written, is_attached
@@ -81,6 +82,7 @@ class Work:
         """For a slice that reads an operand back from its concatenation, that operand."""
         self.rule = ""
         self.site = Site(unit.functions[0])
+        self._is_watched = False
         self._banned = banned
 
     def attempt(self, site: Site, action: Callable[[], str]) -> bool:
@@ -92,10 +94,8 @@ class Work:
         try:
             self.edits.assign(self.attempts, attempt, "")
             self.claim(site.op)
-            memory = self.module.memory(site.op)
-            known = elimination.hazards(memory)
-            self.attempts[attempt] = action()
-            self._require_no_new_hazard(memory, known)
+            with self.adding_no_hazard(site.op):
+                self.attempts[attempt] = action()
         except Blocked as blocked:
             self.edits.undo(mark)
             self.note(site, blocked)
@@ -104,7 +104,18 @@ class Work:
             self.site = outer
         return True
 
-    def _require_no_new_hazard(self, memory: Memory, known: Container[elimination.Hazard]) -> None:
+    @contextlib.contextmanager
+    def adding_no_hazard(self, op: Op) -> Iterator[None]:
+        """Check the outcome of some edits against `eliminate-empty-tensors`. Inner steps are not checked alone."""
+        if self._is_watched:
+            yield
+            return
+        memory = self.module.memory(op)
+        known, self._is_watched = elimination.hazards(memory), True
+        try:
+            yield
+        finally:
+            self._is_watched = False
         for hazard, access in elimination.hazards(memory).items():
             if hazard not in known:
                 buffer = hazard.buffer

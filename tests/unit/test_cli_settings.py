@@ -99,7 +99,8 @@ def test_settings_are_read_as_people_save_them():
 
 
 def test_declared_effects_turn_unknown_into_an_answer():
-    assert load_settings(ROOT / "examples/copyelim.toml").ops == (OpEffects("accel.relu", (0,), (), (1,)),)
+    relu = OpEffects("accel.relu", (0,), (), (1,), any_alignment=True)
+    assert load_settings(ROOT / "examples/copyelim.toml").ops == (relu,)
     load = "%v = memref.load %tmp[%i] : memref<64xf32>"
     Path("a.mlir").write_text(redundant().replace(load, '%v = "my.sum"(%tmp) : (memref<64xf32>) -> f32'))
     assert "1 unknown" in run("analyze", "a.mlir").stdout

@@ -143,21 +143,22 @@ def _place_operands(work: Work, concat: Op) -> bool:
             remaining[:] = (index for index in remaining if index not in indices)
             return message
 
-        for length in range(len(operands) - 1, 1, -1):
-            earlier = work.joined.get((joining.axis, *operands[:length]))
-            if earlier and defined_before(earlier, concat):
-                work.attempt(Site(concat, tuple(range(length))), functools.partial(place, earlier, range(length)))
-                break
-        for index in sorted(remaining, key=lambda index: ops.definer(operands[index]).pos):
-            work.attempt(Site(concat, (index,)), functools.partial(place, concat.operands[index], [index]))
-        if not placed:
-            raise Blocked
-        work.site = Site(concat, work.owners[placed[-1]].site.operands)
-        result = joining.finish(remaining)
-        work.edits.assign(work.joined, (joining.axis, *operands), result)
-        spare_readers(work, result, placed)
-        for index in filter(is_second_result, remaining):
-            _keep_apart(work, operands[index])
+        with work.adding_no_hazard(concat):
+            for length in range(len(operands) - 1, 1, -1):
+                earlier = work.joined.get((joining.axis, *operands[:length]))
+                if earlier and defined_before(earlier, concat):
+                    work.attempt(Site(concat, tuple(range(length))), functools.partial(place, earlier, range(length)))
+                    break
+            for index in sorted(remaining, key=lambda index: ops.definer(operands[index]).pos):
+                work.attempt(Site(concat, (index,)), functools.partial(place, concat.operands[index], [index]))
+            if not placed:
+                raise Blocked
+            work.site = Site(concat, work.owners[placed[-1]].site.operands)
+            result = joining.finish(remaining)
+            work.edits.assign(work.joined, (joining.axis, *operands), result)
+            spare_readers(work, result, placed)
+            for index in filter(is_second_result, remaining):
+                _keep_apart(work, operands[index])
     except Blocked as blocked:
         work.edits.undo(mark)
         work.note(Site(concat), blocked)
