@@ -24,9 +24,11 @@ class Hazard(NamedTuple):
 
 def hazards(memory: Memory) -> dict[Hazard, Op]:
     """The copies to memory that is touched while their source is built or read, each with such an access."""
+    if not memory.has_accesses or not (sinks := list(_sinks(memory))):
+        return {}
     found: dict[Hazard, Op] = {}
-    body, sinks = memory.function.body, list(_sinks(memory)) if memory.has_accesses else []
-    harmless = {sink for sink, _, _ in sinks}.union(op for op in body.owner.walk() if sinks and op.name == "cf.assert")
+    body = memory.function.body
+    harmless = {sink for sink, _, _ in sinks}.union(op for op in body.owner.walk() if op.name == "cf.assert")
     for sink, source, buffer in sinks:
         tensors = [tensor for tensor in sources_of(source) if tensor.op]
         written = [tensor for tensor in tensors if not ops.is_blank(tensor)]
